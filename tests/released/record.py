@@ -7,15 +7,17 @@ A folder that has been committed is never written again.
 import inspect
 import json
 import pickle
+import shutil
 import sys
 from importlib import import_module
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
 
 import tdlcore
-from tdlcore import certificates, models
+from tdlcore import certificates, cli, models
 from tdlcore._resources import ROOT
 from tdlcore.book import contents, parameters
 
@@ -114,6 +116,8 @@ def examples():
         "weighted": tdlcore.DecisionListClassifier(3, 2, {"ill": 2.5}, 1).fit(X, y),
         "multilevel": tdlcore.MultilevelClassifier(random_state=0).fit(X, y == "ill"),
         "tree classifier": tdlcore.TreeClassifier(max_depth=3).fit(X, y),
+        "points": tdlcore.DecisionListClassifier(tests="points", max_weights=4).fit(X, y),
+        "card": tdlcore.RiskScoreClassifier(2, cutoff=0.3).fit(X, y),
         "certificate": tdlcore.certify(X, y, "occam", random_state=0),
     }
 
@@ -153,6 +157,11 @@ def main(folder):
     (folder / "stored.pickle").write_bytes(pickle.dumps(made))
     sets = ["patients", "breast_w", "credit_german", "ionosphere", "kr_vs_kp", "tic_tac_toe"]
     write(folder / "codewords.json", {name: codeword(name) for name in sets})
+    with TemporaryDirectory() as draft:
+        X, y = patients(0, 600)
+        X.assign(y=y).to_csv(table := f"{draft}/patients.csv", index=False)
+        cli.main(["report", table, "--target", "y", "--out", draft])
+        shutil.copyfile(f"{draft}/model.json", folder / "report_model.json")
 
 
 if __name__ == "__main__":
