@@ -10,17 +10,31 @@ The package has two halves. Each part imports only from those named before it.
 ``report``, ``book`` and ``cli`` turn these into pages and commands.
 """
 
-from tdlcore import boolean, bounds, certificates, datasets, exact, experiments, learn, models
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from tdlcore._resources import VERSION
-from tdlcore.certificates import certify
-from tdlcore.learn import (
-    DecisionListClassifier,
-    MultilevelClassifier,
-    RiskScoreClassifier,
-    TreeClassifier,
-    chop,
-)
-from tdlcore.models import DecisionList
+
+if TYPE_CHECKING:
+    from tdlcore import (
+        boolean,
+        bounds,
+        certificates,
+        datasets,
+        exact,
+        experiments,
+        learn,
+        models,
+    )
+    from tdlcore.certificates import certify
+    from tdlcore.learn import (
+        DecisionListClassifier,
+        MultilevelClassifier,
+        RiskScoreClassifier,
+        TreeClassifier,
+        chop,
+    )
+    from tdlcore.models import DecisionList
 
 __version__ = VERSION
 
@@ -41,3 +55,17 @@ __all__ = [
     "learn",
     "models",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """Load a public name when it is first used, so that the command starts at once."""
+    if name not in __all__:
+        raise AttributeError(f"module 'tdlcore' has no attribute {name!r}")
+    if name in ("certify", "DecisionList", "chop") or name.endswith("Classifier"):
+        home = {"certify": "certificates", "DecisionList": "models"}.get(name, "learn")
+        return getattr(import_module(f"tdlcore.{home}"), name)
+    return import_module(f"tdlcore.{name}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

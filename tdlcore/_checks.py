@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import check_random_state
 
+from tdlcore._errors import Option, OptionError
+
 #: Sums of integers below this size suffer no rounding in float64.
 EXACT_BELOW = 2.0**52
 #: The most classes that a list or a tree may have.
@@ -20,9 +22,9 @@ def check_count(
     if optional and value is None:
         return
     if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
-        raise ValueError(f"{name} must be an integer, at least {least}, not {value!r}")
+        raise OptionError(Option(name), f" must be an integer, at least {least}, not {value!r}")
     if most is not None and int(value) > most:
-        raise ValueError(f"{name} must be at most {most:,}, not {value!r}")
+        raise OptionError(Option(name), f" must be at most {most:,}, not {value!r}")
 
 
 def as_coefficients(values: ArrayLike, name: str, ndim: int) -> np.ndarray:

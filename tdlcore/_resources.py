@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-VERSION = "0.2.0"
+VERSION = "0.3.0"
 PACKAGE = Path(__file__).resolve().parent
 
 #: The folder that holds ``_toc.yml``, ``chapters/``, ``data/`` and ``benchmarks/results/``.

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import runpy
 import shutil
 from pathlib import Path
 
@@ -16,6 +17,12 @@ from tdlcore.book.running import building
 def reference():
     """Values that were computed independently of this package."""
     return json.loads((Path(__file__).parent / "reference_values.json").read_text())
+
+
+@pytest.fixture(scope="session")
+def patients():
+    """The table on which each release's stored models were fitted."""
+    return runpy.run_path(str(Path(__file__).parent / "released" / "record.py"))["patients"]
 
 
 @pytest.fixture(scope="session")

@@ -1,30 +1,26 @@
 """Results reach their folder all at once, or not at all."""
 
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from pathlib import Path
 
 import pytest
 
-from tdlcore import _publishing
 from tdlcore._publishing import files_in, publish
 
 
-def fill(folder, files):
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text)
+def files(**texts):
+    return {Path(name.replace("_", "/")): text.encode() for name, text in texts.items()}
 
 
-def held(folder):
-    return {path.as_posix(): (folder / path).read_text() for path in files_in(folder)}
-
-
-@pytest.mark.parametrize("owner, step", [(_publishing, "copyfile"), (Path, "rename")])
-def test_a_failure_at_any_step_leaves_all_the_old_files(owner, step, tmp_path, monkeypatch):
-    fill(tmp_path / "draft", {"a": "new", "sub/b": "new", "c": "new"})
-    fill(tmp_path / "out", {"a": "old", "sub/b": "old", "stale": "old", "users": "own"})
-    before = held(tmp_path)
-    real = getattr(owner, step)
+@pytest.mark.parametrize("step", ["write_bytes", "rename"])
+def test_a_failure_at_any_step_leaves_all_the_old_files(step, tmp_path, monkeypatch):
+    out, new = tmp_path / "out", files(a="new", sub_b="new", c="new")
+    publish(files(a="old", sub_b="old", stale="old", users="own"), out)
+    before = files_in(tmp_path)
+    real = getattr(Path, step)
     for failing in count():
         calls = count()
 
@@ -33,22 +29,35 @@ def test_a_failure_at_any_step_leaves_all_the_old_files(owner, step, tmp_path, m
                 raise OSError("no room")
             return real(*paths)
 
-        monkeypatch.setattr(owner, step, fragile)
+        monkeypatch.setattr(Path, step, fragile)
         try:
-            kept = publish(
-                tmp_path / "draft", tmp_path / "out", [Path("stale")], tmp_path / "x"
-            )
+            kept = publish(new, out, tmp_path / "x", lambda: ([Path("stale")], False))
             break
         except OSError:
-            assert held(tmp_path) == before
+            assert files_in(tmp_path) == before
     assert failing >= 3
-    assert held(tmp_path / "out") == held(tmp_path / "draft") | {"users": "own"}
-    assert held(kept) == {"a": "old", "sub/b": "old", "stale": "old"}
+    assert files_in(out) == new | files(users="own")
+    assert files_in(kept) == files(a="old", sub_b="old", stale="old")
 
 
 def test_a_folder_in_the_way_of_a_file_changes_nothing(tmp_path):
-    fill(tmp_path / "draft", {"a": "new", "b": "new"})
-    fill(tmp_path / "out", {"a": "old", "b/inner": "old"})
+    publish(old := files(a="old", b_inner="old"), tmp_path)
     with pytest.raises(OSError):
-        publish(tmp_path / "draft", tmp_path / "out")
-    assert held(tmp_path / "out") == {"a": "old", "b/inner": "old"}
+        publish(files(a="new", b="new"), tmp_path)
+    assert files_in(tmp_path) == old
+
+
+def test_commands_that_finish_together_lose_and_mix_nothing(tmp_path, monkeypatch):
+    rename = Path.rename
+    monkeypatch.setattr(Path, "rename", lambda *paths: (time.sleep(0.002), rename(*paths)))
+    together = threading.Barrier(6)
+
+    def finish(run):
+        together.wait()
+        publish(files(model=run, page=run), tmp_path, tmp_path / "earlier" / "report")
+
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(finish, "abcdef"))
+    folders = [tmp_path, *(tmp_path / "earlier").iterdir()]
+    found = [(f / "model").read_text() + (f / "page").read_text() for f in folders]
+    assert sorted(found) == [2 * run for run in "abcdef"] and len(files_in(tmp_path)) == 12

@@ -2,7 +2,7 @@
 
 from tdlcore.book.display import say, show, table
 from tdlcore.book.exports import headline, output_folder
+from tdlcore.book.markdown import plain
 from tdlcore.book.parameters import check_parameters
-from tdlcore.report.markdown import plain
 
 __all__ = ["check_parameters", "headline", "output_folder", "plain", "say", "show", "table"]

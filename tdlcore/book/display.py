@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from tdlcore.book import exports
-from tdlcore.report.markdown import markdown_table
+from tdlcore.book.markdown import markdown_table
 
 PLOTLY_MIME = "application/vnd.plotly.v1+json"
 PLAYGROUND_MIME = "application/vnd.tdlcore.playground+json"

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tdlcore.report.markdown import as_text
-from tdlcore.tables.writing import map_text, write_csv
+from tdlcore.book.markdown import as_text
+from tdlcore.tables.writing import as_csv, map_text
 
 #: The variables by which a run tells its kernel where files go, and that no page will be made.
 OUTPUT_VARIABLE = "TDLCORE_OUTPUT_FOLDER"
@@ -52,7 +52,7 @@ def headline(**numbers: Any) -> None:
 
 def save_table(frame: pd.DataFrame, name: str) -> None:
     """Write a table of Markdown cells as CSV."""
-    write_csv(map_text(frame, as_text), _next_path("tables", name, ".csv"))
+    _next_path("tables", name, ".csv").write_bytes(as_csv(map_text(frame, as_text)))
 
 
 def save_figure(figure: Any, name: str) -> None:

@@ -12,14 +12,15 @@ import numpy as np
 import pandas as pd
 
 from tdlcore import exact
+from tdlcore._errors import Option
 from tdlcore.book import exports
 from tdlcore.book.display import say
+from tdlcore.book.markdown import plain
 from tdlcore.boolean import cube
 from tdlcore.datasets import Encoder, encode_labels, read_table
 from tdlcore.exact.points import MAX_POINTS
 from tdlcore.models import DecisionList
 from tdlcore.models.text import counted
-from tdlcore.report.markdown import plain
 from tdlcore.tables.cells import listed
 
 #: The most bits and distinct points. The 6-cube has too many threshold sets for the search.
@@ -163,7 +164,7 @@ def _read_table(path: str, target: str) -> tuple[pd.DataFrame, pd.Series]:
         X, y = read_table(path, target)
     except ValueError as error:
         message = f"points: {error}"
-        if re.search(r"option (?!target)", message):
+        if {part for part in error.args if isinstance(part, Option)} - {"target"}:
             message += ". This chapter has no such option, so change the file itself"
         raise ValueError(message) from None
     if y.nunique() > 2:

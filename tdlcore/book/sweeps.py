@@ -15,23 +15,23 @@ import pandas as pd
 from joblib import Parallel, delayed
 
 from tdlcore._checks import check_count
+from tdlcore._errors import BookError
 from tdlcore._progress import progress
-from tdlcore._publishing import check_inputs, files_in, publish
+from tdlcore._publishing import Files, files_in, publish
 from tdlcore.book.exports import slug
 from tdlcore.book.running import records, runs
-from tdlcore.book.running.errors import BookError
 from tdlcore.book.running.plans import Plan, file_hash
-from tdlcore.tables.writing import write_csv
+from tdlcore.tables.writing import as_csv
 
 MOST_RUNS = 10_000
-_PARTIAL = "failed.ipynb"
+_PARTIAL = Path("failed.ipynb")
 
 
 class _Outcome(NamedTuple):
     """What a worker sends back. It need not share a disk with the caller."""
 
     folder: str
-    files: dict[Path, bytes]
+    files: Files
     error: str
 
 
@@ -44,8 +44,8 @@ def sweep(
     """Run a chapter or a notebook with every combination of values, and return the results.
 
     Each run gets a folder in ``out``, with its record, notebook, tables and figures. One that
-    is there already is not repeated, unless the notebook's code, the package or a file that a
-    parameter names has changed.
+    is there already is not repeated, unless the notebook's code, the package, or a module or
+    file of yours that it read has changed.
 
     The frame, also written to ``out/results.csv``, has a row for each run: its parameters, its
     headline numbers, its folder ``run`` and, if it failed, its ``error``. The list in
@@ -65,24 +65,21 @@ def sweep(
     check_count(jobs, "jobs", optional=True)
     base = Plan.of(str(chapter))
     out = Path(out or default_folder(base.chapter))
-    runs.check_destination(out)
     plans = _plans(base, {name: list(values) for name, values in grid.items()})
     inputs = {path for plan in plans.values() for path in plan.paths()}
-    check_inputs([out / runs.RESULTS], inputs)
+    runs.check_destination(out, [runs.RESULTS], inputs)
 
-    missing = {folder: plan for folder, plan in plans.items() if not records.read(out / folder)}
+    found = {folder: records.read(out / folder) for folder in plans}
+    missing = {name: plans[name] for name in plans if not records.is_current(found[name])}
     # Threads are enough, since each only waits for its kernel. The caller may choose Dask.
     pool = Parallel(jobs or -1, prefer="threads", return_as="generator_unordered", batch_size=1)
     outcomes = pool(delayed(_attempt)(plan, folder) for folder, plan in missing.items())
     errors = {}
     for outcome in progress(outcomes, base.name, len(missing)):
         errors[outcome.folder] = outcome.error
-        _keep(outcome, out)
+        found[outcome.folder] = _keep(outcome, out)
 
-    rows = [
-        {**plan.values, **records.read(out / folder).get("results", {})}
-        for folder, plan in plans.items()
-    ]
+    rows = [{**plan.values, **found[name].get("results", {})} for name, plan in plans.items()]
     results = pd.DataFrame(rows, dtype=object)  # a whole number stays whole beside a gap
     results.insert(results.shape[1], "run", list(plans), allow_duplicates=True)
     failures = [errors.get(folder, "") for folder in plans]
@@ -92,10 +89,8 @@ def sweep(
         notes.append(
             f"{reused} of {len(plans)} runs were in {out} already, and were not repeated"
         )
-    with TemporaryDirectory() as draft:
-        write_csv(results, Path(draft, runs.RESULTS))
-        if kept := publish(Path(draft), out, aside=out / "earlier" / "results"):
-            notes.append(f"Moved the earlier {runs.RESULTS} to {kept}")
+    if kept := publish({runs.RESULTS: as_csv(results)}, out, out / "earlier" / "results"):
+        notes.append(f"Moved the earlier {runs.RESULTS} to {kept}")
     return results.infer_objects()
 
 
@@ -130,15 +125,17 @@ def _attempt(plan: Plan, name: str) -> _Outcome:
             records.write(runs.collect(plan, notebook, draft, page=False), draft)
         except BookError as error:
             partial = nbformat.writes(notebook).encode()
-            return _Outcome(name, {Path(_PARTIAL): partial}, str(error))
+            return _Outcome(name, {_PARTIAL: partial}, str(error))
         nbformat.write(notebook, draft / f"{plan.name}.ipynb")
-        return _Outcome(name, {p: (draft / p).read_bytes() for p in files_in(draft)}, "")
+        return _Outcome(name, files_in(draft), "")
 
 
-def _keep(outcome: _Outcome, out: Path) -> None:
-    with TemporaryDirectory() as folder:
-        for path, content in outcome.files.items():
-            (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            (folder / path).write_bytes(content)
-        aside = out / "earlier" / outcome.folder
-        publish(Path(folder), out / outcome.folder, [Path(_PARTIAL)], aside)
+def _keep(outcome: _Outcome, out: Path) -> records.Record:
+    """Put a run in the place of a stale or failed one, and return its record."""
+    place = out / outcome.folder
+
+    def review() -> tuple[list[Path], bool]:
+        return [path for path in files_in(place) if not path.name.startswith(".")], False
+
+    publish(outcome.files, place, out / "earlier" / outcome.folder, review)
+    return records.read(place)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from tdlcore._errors import Option, OptionError
 from tdlcore.learn.inputs import Table
 
 _Indexed = pd.Series | pd.DataFrame
@@ -14,7 +15,7 @@ _Indexed = pd.Series | pd.DataFrame
 def check_share(share: float, name: str) -> None:
     """Refuse all but a number strictly between 0 and 1."""
     if not (isinstance(share, Real) and 0 < float(share) < 1):
-        raise ValueError(f"{name} must be strictly between 0 and 1, not {share!r}")
+        raise OptionError(Option(name), f" must be strictly between 0 and 1, not {share!r}")
 
 
 def check_seed(random_state: int | np.random.Generator | None) -> np.random.Generator:
@@ -39,14 +40,11 @@ def check_alignment(X: Table, column: ArrayLike | None, name: str) -> None:
 
 
 def check_groups(groups: ArrayLike | None, X: Table, m: int) -> np.ndarray | None:
-    """Return the group of each of m rows as 0, 1, ..., in the order of first appearance."""
+    """Return the name of the group of each of m rows."""
     if groups is None:
         return None
     check_alignment(X, groups, "groups")
     names = np.asarray(groups, dtype=object)
     if names.shape != (m,):
         raise ValueError(f"groups must name a group for each of the {m} rows, as a column does")
-    codes = pd.factorize(names)[0]
-    if codes.min() < 0:
-        raise ValueError(f"groups names no group for row {codes.argmin()}")
-    return codes
+    return names

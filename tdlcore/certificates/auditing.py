@@ -1,5 +1,6 @@
 """Guarantees for a model that already exists, from newly labelled rows."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -10,12 +11,15 @@ from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
+from tdlcore._errors import ask
 from tdlcore.certificates import cautions
 from tdlcore.certificates.arguments import check_alignment, check_groups, check_share
 from tdlcore.certificates.evidence import Evidence
+from tdlcore.certificates.examination import examine
 from tdlcore.certificates.result import Certificate
 from tdlcore.learn.inputs import check_labels
 from tdlcore.learn.text import quote
+from tdlcore.tables.reading import as_names
 
 
 def audit(
@@ -24,6 +28,8 @@ def audit(
     y_new: ArrayLike,
     delta: float = 0.05,
     groups: ArrayLike | None = None,
+    *,
+    accept: str | Iterable[str] = (),
 ) -> Certificate:
     """Certify any fitted scikit-learn classifier, on rows that played no part in making it.
 
@@ -41,6 +47,8 @@ def audit(
     delta : float, strictly between 0 and 1
     groups : array of shape (m,) or None
         As for :func:`certify`. The groups must be new too.
+    accept : str or list of str
+        Columns to use as they are, although they seem to name groups.
 
     Examples
     --------
@@ -63,14 +71,14 @@ def audit(
     if len(unknown) == len(classes):
         raise ValueError(f"y has none of the model's classes {known}, but {unknown[:10]}")
     y = classes[labels]
-    evidence = Evidence(X_new, y, check_groups(groups, X_new, len(y)))
-    result = evidence.certificate(fitted, "audit", float(delta))
-    notes = list(cautions.on_worth(result))
+    given = check_groups(groups, X_new, len(y))
+    found = examine(_as_rows(X_new), labels, given, as_names(accept))
+    ask(found.questions.values())
+    result = Evidence(X_new, y, found.groups).certificate(fitted, "audit", float(delta))
+    notes = [*found.notes, *cautions.on_worth(result)]
     if unknown:
         named = ", ".join(map(quote, unknown))
         notes.append(f"The model does not know {named}, so those rows count as errors.")
-    if groups is None:
-        notes += cautions.on_repeats(_as_rows(X_new), y)
     return replace(result, held_out=tuple(range(len(y))), notes=tuple(notes))
 
 

@@ -1,14 +1,17 @@
 """The door to the certificates: check the arguments, run a method, and add the cautions."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import clone
 
 from tdlcore._checks import check_count
+from tdlcore._errors import ask
 from tdlcore.certificates import cautions
 from tdlcore.certificates.arguments import (
     check_alignment,
@@ -16,16 +19,18 @@ from tdlcore.certificates.arguments import (
     check_seed,
     check_share,
 )
-from tdlcore.certificates.holdout import draw_held_out, holdout_certificate
+from tdlcore.certificates.examination import examine, undeclared
+from tdlcore.certificates.holdout import holdout_certificate
 from tdlcore.certificates.occam.certificate import occam_certificate
 from tdlcore.certificates.recall import Order
 from tdlcore.certificates.result import Certificate
-from tdlcore.certificates.task import Task
+from tdlcore.certificates.task import Split, Task
 from tdlcore.certificates.vc import vc_certificate
 from tdlcore.learn import DecisionListClassifier, RiskScoreClassifier
 from tdlcore.learn.base import TableClassifier
 from tdlcore.learn.inputs import Table, check_directions, check_labels, check_table
 from tdlcore.tables.encoding import Encoder
+from tdlcore.tables.reading import as_names
 
 _METHODS = ("holdout", "occam", "vc")
 _USUAL_TERMS = 8
@@ -44,6 +49,7 @@ def certify(
     estimator: Any = None,
     min_recall: dict[Any, float] | None = None,
     groups: ArrayLike | None = None,
+    accept: str | Iterable[str] = (),
 ) -> Certificate:
     """Fit a model, and return it with bounds on its error, and on each class and rule.
 
@@ -73,8 +79,9 @@ def certify(
     max_terms, max_features : int
         The most terms, and the most non-zero weights in one test, if no estimator is given.
     estimator : classifier of this package or None
-        A copy of it is fitted. It needs ``"holdout"``, since the other methods search for rules
-        of their own. By default it is a list or, with ``min_recall``, a risk score.
+        A copy of it is fitted, so give adopted rules to :func:`audit` instead. It needs
+        ``"holdout"``, since the other methods search for rules of their own. By default it is
+        a list or, with ``min_recall``, a risk score.
     min_recall : dict or None
         One class and the share of its rows that must be found, as in ``{"yes": 0.9}``. The
         held-out rows then choose the highest cut-off of a risk score that guarantees this, and
@@ -85,7 +92,12 @@ def certify(
     groups : array of shape (m,) or None
         The patient or customer of each row. Only the groups need then be independent. They are
         held out whole, and each counts once. ``"occam"`` and ``"vc"`` take one random row of
-        each. Leave the column of names out of X.
+        each. Leave the column of names out of X. A row with an empty name stands alone.
+        Without ``groups``, copies that chance cannot explain are grouped, and a column that
+        seems to name groups is refused. ``range(len(X))`` says that all rows are independent.
+    accept : str or list of str
+        Columns to use as they are, although they seem to name groups or, for a method that
+        holds nothing out, to have categories that were read off these rows.
 
     Examples
     --------
@@ -97,16 +109,39 @@ def certify(
     >>> result.errors, result.bits, round(result.bound, 3)
     (0, 17, 0.218)
     """
-    if method not in (*_METHODS, "best"):
-        raise ValueError(f"method must be holdout, occam, vc or best, not {method!r}")
-    check_share(delta, "delta")
     check_share(holdout, "holdout")
-    check_count(max_terms, "max_terms")
-    check_count(max_features, "max_features", optional=True)
+    rng = check_seed(random_state)
     table = check_table(DecisionListClassifier(), X, reset=True)
     labels, classes = check_labels(y, len(table))
     check_alignment(X, y, "y")
-    codes = check_groups(groups, X, len(table))
+    accepted = as_names(accept)
+    found = examine(table, labels, check_groups(groups, X, len(table)), accepted)
+    doubted = {} if method == "holdout" else undeclared(table)
+    ask(q for name, q in (doubted | found.questions).items() if name not in accepted)
+    split = Split.draw(len(table), found.groups, holdout, rng)
+    settings = max_terms, max_features, estimator, min_recall
+    result = certify_split(table, classes[labels], split, method, delta, *settings)
+    return replace(result, notes=(*found.notes, *result.notes))
+
+
+def certify_split(
+    table: pd.DataFrame,
+    y: ArrayLike,
+    split: Split,
+    method: str,
+    delta: float,
+    max_terms: int = _USUAL_TERMS,
+    max_features: int | None = None,
+    estimator: Any = None,
+    min_recall: dict[Any, float] | None = None,
+) -> Certificate:
+    """Do what ``certify`` does once a table has been examined and split."""
+    if method not in (*_METHODS, "best"):
+        raise ValueError(f"method must be holdout, occam, vc or best, not {method!r}")
+    check_share(delta, "delta")
+    check_count(max_terms, "max_terms")
+    check_count(max_features, "max_features", optional=True)
+    labels, classes = check_labels(y, len(table))
     order = None if min_recall is None else Order.of(min_recall, classes.tolist())
     if method != "holdout":
         needs = f"needs method='holdout', not {method!r}"
@@ -121,19 +156,9 @@ def certify(
         raise ValueError(
             "max_terms and max_features are for the default list: set the estimator's"
         )
-    rng = check_seed(random_state)
+    encoder = Encoder.fit(table)
     task = Task(
-        table=table,
-        labels=labels,
-        classes=classes,
-        encoder=Encoder.fit(table),
-        held_out=np.flatnonzero(draw_held_out(len(table), codes, holdout, rng)),
-        max_terms=max_terms,
-        max_features=max_features,
-        seed=int(rng.integers(2**31)),
-        given=estimator,
-        groups=codes,
-        order=order,
+        table, labels, classes, encoder, split, max_terms, max_features, estimator, order
     )
     notes = []
     if method == "best":
@@ -143,10 +168,6 @@ def certify(
     else:
         result = _run(method, task, float(delta))
     notes += cautions.on_worth(result)
-    if method != "holdout":
-        notes += cautions.on_declared_categories(table)
-    if groups is None:
-        notes += cautions.on_repeats(table, labels)
     if method in ("holdout", "best"):
         notes.append(
             "Trying several seeds or settings and keeping the best result voids this guarantee."
@@ -160,6 +181,11 @@ def _checked_estimator(estimator: Any, order: Order | None, classes: list[Any]) 
         raise ValueError(
             f"estimator must be a classifier of this package, not {estimator!r}. Fit any other "
             "yourself, and give it with new rows to certificates.audit"
+        )
+    if getattr(estimator, "adopted_", False):
+        raise ValueError(
+            "estimator has adopted rules, and certify would fit others: give it with new rows "
+            "to certificates.audit"
         )
     if order is None:
         return estimator
@@ -193,4 +219,4 @@ def _run(method: str, task: Task, delta: float) -> Certificate:
             result.classifier, method, delta
         )
         result = replace(result, recall=more.recall, precision=more.precision, risks=more.risks)
-    return result if task.groups is None else replace(result, groups=result.rows)
+    return result if task.split.groups is None else replace(result, groups=result.rows)

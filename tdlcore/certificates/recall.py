@@ -3,11 +3,12 @@
 import math
 from collections.abc import Mapping
 from dataclasses import replace
-from numbers import Real
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from tdlcore._errors import Option, OptionError
+from tdlcore.certificates.arguments import check_share
 from tdlcore.certificates.evidence import Evidence
 from tdlcore.certificates.result import Certificate
 from tdlcore.learn import RiskScoreClassifier
@@ -32,8 +33,7 @@ class Order(NamedTuple):
             raise ValueError(f"min_recall names {name!r}, but the classes are {classes}")
         if len(classes) != 2:
             raise ValueError(f"min_recall needs two classes, and y has {len(classes)}")
-        if not (isinstance(recall, Real) and 0 < float(recall) < 1):
-            raise ValueError(f"min_recall must be strictly between 0 and 1, not {recall!r}")
+        check_share(recall, "min_recall")
         return cls(classes[classes.index(name)], float(recall))
 
     def check_cases(self, evidence: Evidence, delta: float, holdout: float) -> None:
@@ -41,11 +41,13 @@ class Order(NamedTuple):
         needed = math.ceil(math.log(delta) / math.log(self.recall))
         if (found := evidence.units(evidence.y == self.name)) < needed:
             unit = "rows of" if evidence.groups is None else "groups with"
-            raise ValueError(
-                f"min_recall={self.recall} at delta={delta} needs at least {needed:,} held-out "
+            raise OptionError(
+                Option("min_recall"),
+                f"={self.recall} at delta={delta} needs at least {needed:,} held-out "
                 f"{unit} the class {self.name!r}, and there are {found:,}. That takes about "
-                f"{math.ceil(needed / holdout):,} in all: bring more, raise holdout, or ask "
-                "for a lower recall"
+                f"{math.ceil(needed / holdout):,} in all: bring more, raise ",
+                Option("holdout"),
+                ", or ask for a lower recall",
             )
 
     def certificate(

@@ -9,10 +9,29 @@ from sklearn.base import clone
 
 from tdlcore import bounds
 from tdlcore.certificates.evidence import Evidence, counted_errors
+from tdlcore.certificates.groups import first_rows
 from tdlcore.certificates.recall import Order
 from tdlcore.certificates.result import Certificate
 from tdlcore.learn import DecisionListClassifier
 from tdlcore.tables.encoding import Encoder
+
+
+class Split(NamedTuple):
+    """All that is drawn at random: the rows that are held out, and the seed of the fit."""
+
+    held_out: np.ndarray
+    groups: np.ndarray | None
+    seed: int
+
+    @classmethod
+    def draw(
+        cls, m: int, groups: np.ndarray | None, share: float, rng: np.random.Generator
+    ) -> Self:
+        """Mark a random share of m rows, or the rows of that share of their numbered groups."""
+        units = np.arange(m) if groups is None else groups
+        drawn = rng.permutation(units.max() + 1)
+        held_out = np.isin(units, drawn[: max(1, round(share * len(drawn)))])
+        return cls(held_out, groups, int(rng.integers(2**31)))
 
 
 class Task(NamedTuple):
@@ -25,12 +44,10 @@ class Task(NamedTuple):
     labels: np.ndarray
     classes: np.ndarray
     encoder: Encoder
-    held_out: np.ndarray
+    split: Split
     max_terms: int
     max_features: int | None
-    seed: int
     given: Any = None  # the user's estimator
-    groups: np.ndarray | None = None
     order: Order | None = None
 
     @property
@@ -45,12 +62,12 @@ class Task(NamedTuple):
         return (
             model
             if model.random_state is not None
-            else model.set_params(random_state=self.seed)
+            else model.set_params(random_state=self.split.seed)
         )
 
     def evidence(self, rows: np.ndarray | slice, bits: int = 0) -> Evidence:
         """Return these rows as evidence."""
-        groups = None if self.groups is None else self.groups[rows]
+        groups = None if self.split.groups is None else self.split.groups[rows]
         return Evidence(self.table.iloc[rows], self.y[rows], groups, bits)
 
     def with_independent_rows(self) -> Self:
@@ -59,10 +76,11 @@ class Task(NamedTuple):
         If a class is lost, the other becomes label 0. That costs nothing, since every method
         charges the same for both constants.
         """
-        if self.groups is None:
+        held_out, groups, seed = self.split
+        if groups is None:
             return self
-        shuffled = np.random.default_rng(self.seed).permutation(len(self.groups))
-        rows = np.sort(shuffled[np.unique(self.groups[shuffled], return_index=True)[1]])
+        shuffled = np.random.default_rng(seed).permutation(len(groups))
+        rows = np.sort(shuffled[first_rows(groups[shuffled], len(groups))])
         table = self.table.iloc[rows]
         present, labels = np.unique(self.labels[rows], return_inverse=True)
         return self._replace(
@@ -70,7 +88,7 @@ class Task(NamedTuple):
             labels=labels,
             classes=self.classes[present],
             encoder=Encoder.fit(table),
-            groups=None,
+            split=Split(held_out[rows], None, seed),
         )
 
     def count_errors(self, model: Any, method: str, delta: float) -> Certificate:

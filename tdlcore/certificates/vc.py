@@ -55,7 +55,7 @@ def vc_certificate(task: Task, delta: float) -> Certificate:
     majority = int(np.bincount(task.labels).argmax())
     constant = rated(standard_form(list_of([], majority, X.shape[1])))
     best = min(constant, *sparse, *dense, key=attrgetter("bound"))
-    model = task.estimator().adopt(encoder, best.f, task.table, task.y)
+    model = task.estimator()._take(encoder, best.f, task.table, task.y, X.shape[1])
     return replace(task.count_errors(model, "vc", delta), bound=best.bound)
 
 

@@ -2,11 +2,13 @@
 
 import argparse
 import io
+import signal
 import sys
 from collections.abc import Sequence
 
+from tdlcore._errors import BookError, OptionError
 from tdlcore._resources import VERSION
-from tdlcore.book.running.errors import BookError
+from tdlcore._signals import handled_by
 from tdlcore.cli import book, tables
 
 _INTERRUPTED = 130
@@ -31,13 +33,18 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     words = list(sys.argv[1:] if argv is None else argv)
     try:
-        settings = book.take_settings(words) if words[:1] in (["run"], ["sweep"]) else {}
-        arguments = _parser().parse_args(words, argparse.Namespace(settings=settings))
-        arguments.action(arguments)
+        with handled_by(signal.default_int_handler):
+            settings = book.take_settings(words) if words[:1] in (["run"], ["sweep"]) else {}
+            arguments = _parser().parse_args(words, argparse.Namespace(settings=settings))
+            return arguments.action(arguments) or 0
     except (ValueError, OSError, BookError) as error:
-        print(f"tdlcore: {error}", file=sys.stderr)
+        message = error.worded(_flag) if isinstance(error, OptionError) else error
+        print(f"tdlcore: {message}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("tdlcore: stopped", file=sys.stderr)
         return _INTERRUPTED
-    return 0
+
+
+def _flag(option: str) -> str:
+    return f"--{option.replace('_', '-')}"

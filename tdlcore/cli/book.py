@@ -9,9 +9,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from tdlcore.book import contents, parameters
-from tdlcore.book.running.errors import BookError
-from tdlcore.book.running.stopping import stoppable
+from tdlcore._errors import BookError
+from tdlcore._signals import postponed
 
 Settings = dict[str, list[str]]  # the words that follow each "-p NAME"
 _CHAPTER = "a chapter's name, or the path of a notebook"
@@ -74,6 +73,8 @@ def _is_option(word: str) -> bool:
 def _with_book_tools() -> Iterator[None]:
     if find_spec("jupyter_book") is None:
         raise ValueError("this command needs the extra [book]: pip install '.[book]'")
+    with postponed():  # a library that is interrupted while it loads may fail with a traceback
+        from tdlcore.book.running.stopping import stoppable
     with stoppable():
         yield
 
@@ -83,6 +84,8 @@ def _with_book_tools() -> Iterator[None]:
 
 @_with_book_tools()
 def _chapters(arguments: argparse.Namespace) -> None:
+    from tdlcore.book import contents, parameters
+
     for name in arguments.names or contents.chapter_names():
         described = parameters.chapter_parameters(name).values()
         print(f"{name}: {contents.title(name)}")

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -12,21 +12,50 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from tdlcore._labels import check_two_classes
-from tdlcore.learn.inputs import Table, check_labels, check_table, check_weights
+from tdlcore.learn.inputs import Table, as_counts, check_labels, check_table, check_weights
 from tdlcore.models import DecisionList, DecisionTree
 from tdlcore.tables.encoding import Encoder
 
 _BATCH_CELLS = 5_000_000  # encoded at a time, since a column may have thousands of categories
+_MOST_REPEATED = 2_000_000  # cells. Beyond, the copies of a row share its count among them
+
+
+class Sample(NamedTuple):
+    """Labelled rows with positive weights, and how many of the user's rows each stands for."""
+
+    table: pd.DataFrame
+    y: np.ndarray
+    weights: np.ndarray
+    counts: np.ndarray
+
+    @classmethod
+    def of(
+        cls, table: pd.DataFrame, y: np.ndarray, weights: np.ndarray, counts: np.ndarray
+    ) -> Self:
+        """Repeat each row as often as it is counted. A row of weight 0 is left out."""
+        counts = counts * (weights > 0)
+        most = max(len(y), _MOST_REPEATED // (table.shape[1] + 10))
+        copies = np.ceil(counts * min(1, most / counts.sum())).astype(np.intp)
+        if (copies == 1).all():
+            return cls(table, y, weights, counts)
+        rows = np.repeat(np.arange(len(y)), copies)
+        return cls(
+            table.iloc[rows], y[rows], weights[rows] / copies[rows], counts[rows] / copies[rows]
+        )
+
+    @property
+    def weighted(self) -> bool:
+        """Whether some of the user's rows weigh more than others."""
+        each = self.weights / self.counts
+        return not np.allclose(each, each[0], rtol=1e-12, atol=0)
 
 
 class TableClassifier(ClassifierMixin, BaseEstimator, ABC):
     """A classifier of tables that is an encoder followed by a model."""
 
     @abstractmethod
-    def _fit_model(
-        self, encoder: Encoder, table: pd.DataFrame, y: np.ndarray, weights: np.ndarray
-    ) -> Encoder:
-        """Fit the model to labels and positive weights, and return its encoder."""
+    def _fit_model(self, encoder: Encoder, sample: Sample) -> Encoder:
+        """Fit the model, and return its encoder."""
 
     @property
     @abstractmethod
@@ -36,9 +65,9 @@ class TableClassifier(ClassifierMixin, BaseEstimator, ABC):
     def fit(self, X: Table, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Learn from a table or array X, and the class y of each row.
 
-        Only the ratios of the weights matter: m rows are m examples, whatever they weigh. So
-        give counts as repeated rows, and not as weights. A row of weight 0 is left out.
-        X and y are matched by position, whatever their pandas indexes say.
+        Weights that are all whole numbers are counts: a row of weight k acts as k equal rows.
+        Of other weights only the ratios matter, and m rows are m examples. A row of weight 0
+        is left out. X and y are matched by position, whatever their pandas indexes say.
         """
         # A fit that fails must not leave the old rules in force.
         self.__dict__.pop("encoder_", None)
@@ -48,9 +77,8 @@ class TableClassifier(ClassifierMixin, BaseEstimator, ABC):
             check_two_classes(self.classes_)
         class_weight = getattr(self, "class_weight", None)  # a tree has none
         weights = check_weights(sample_weight, class_weight, labels, self.classes_.tolist())
-        if not weights.all():
-            table, labels, weights = (a[weights > 0] for a in (table, labels, weights))
-        self.encoder_ = self._fit_model(Encoder.fit(table), table, labels, weights)
+        sample = Sample.of(table, labels, weights, as_counts(sample_weight, len(labels)))
+        self.encoder_ = self._fit_model(Encoder.fit(sample.table), sample)
         return self
 
     def apply(self, X: Table) -> np.ndarray:

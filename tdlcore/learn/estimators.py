@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from tdlcore._checks import as_generator, check_count
 from tdlcore.algorithms.fitting import budget
@@ -15,6 +14,7 @@ from tdlcore.algorithms.fitting.lists import fit_list
 from tdlcore.algorithms.fitting.multilevel import fit_multilevel
 from tdlcore.algorithms.fitting.points import search_points, tidy_points
 from tdlcore.algorithms.fitting.tidying import least_rows
+from tdlcore.learn.base import Sample
 from tdlcore.learn.conditions import Offer, with_positive_points
 from tdlcore.learn.rule_classifier import RuleClassifier, SlabClassifier
 from tdlcore.models import DecisionList
@@ -79,7 +79,7 @@ class DecisionListClassifier(RuleClassifier):
       limit on the weights it looks at 5,000, and at the 500 features or 1,500 conditions that
       go most with the label. The counts and probabilities are from all the rows.
     - Below 20 rows nothing is held out for validation, so the list may fit noise. On small
-      or very wide tables a test can keep irrelevant weights.
+      or very wide tables a test can keep irrelevant weights. The probabilities allow for both.
     - The descent is in float32. Another processor or linear algebra library may give other
       rules from the same seed. To keep a list, store it.
     - Cells must be below 1e305 in size, and the features of one test within a factor of
@@ -137,19 +137,18 @@ class DecisionListClassifier(RuleClassifier):
                     stacklevel=4,
                 )
 
-    def _fit_rules(
-        self, encoder: Encoder, table: pd.DataFrame, y: np.ndarray, weights: np.ndarray
-    ) -> Encoder:
+    def _fit_rules(self, encoder: Encoder, sample: Sample) -> Encoder:
         if self.tests == "points":
-            return self._fit_points(encoder, table, y, weights)
+            return self._fit_points(encoder, sample)
         limits = Limits(self.max_terms, self.max_features, self.max_weights)
         rng = as_generator(self.random_state)
         fit = partial(fit_list, limits=limits, rng=rng, min_rows=self.min_rows)
-        return self._fit_linear(fit, encoder, table, y, weights)
+        return self._fit_linear(
+            fit, encoder, sample, bool(self.max_features or self.max_weights)
+        )
 
-    def _fit_points(
-        self, encoder: Encoder, table: pd.DataFrame, y: np.ndarray, weights: np.ndarray
-    ) -> Encoder:
+    def _fit_points(self, encoder: Encoder, sample: Sample) -> Encoder:
+        table, y, weights, _ = sample
         limits = Limits(
             self.max_terms, self.max_features, self.max_weights or _USUAL_CONDITIONS
         )
@@ -162,7 +161,7 @@ class DecisionListClassifier(RuleClassifier):
         f = tidy_points(f, chosen.transform(table), y, weights, least)
         chosen, points, rises = with_positive_points(chosen, f.weights, table, least.min())
         f = replace(f, weights=points, thresholds=f.thresholds + rises)
-        self._set_list(f, chosen.transform(table), y, weights)
+        self._set_list(f, chosen.transform(table), sample, offered=len(used))
         return chosen
 
 
@@ -223,9 +222,7 @@ class MultilevelClassifier(SlabClassifier):
         check_count(self.max_levels, "max_levels")
         check_count(self.max_features, "max_features", optional=True)
 
-    def _fit_rules(
-        self, encoder: Encoder, table: pd.DataFrame, y: np.ndarray, weights: np.ndarray
-    ) -> Encoder:
+    def _fit_rules(self, encoder: Encoder, sample: Sample) -> Encoder:
         def fit(X: np.ndarray, y: np.ndarray, weights: np.ndarray) -> DecisionList:
             return fit_multilevel(
                 X,
@@ -237,4 +234,4 @@ class MultilevelClassifier(SlabClassifier):
                 min_rows=self.min_rows,
             ).to_list()
 
-        return self._fit_linear(fit, encoder, table, y, weights)
+        return self._fit_linear(fit, encoder, sample, bool(self.max_features))

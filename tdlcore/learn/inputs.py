@@ -13,7 +13,7 @@ from sklearn.utils import check_array, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
-from tdlcore._checks import row_weights
+from tdlcore._checks import EXACT_BELOW, row_weights
 from tdlcore._labels import as_cells, encode_labels
 from tdlcore.tables.columns import Category
 from tdlcore.tables.frames import as_table
@@ -96,6 +96,15 @@ def check_weights(
         raise ValueError(f"class_weight must give each class a number, not {class_weight!r}")
     factors = np.array([given.get(c, 1) for c in classes], dtype=np.float64)
     return row_weights(weights * factors[labels], len(labels), "class_weight")
+
+
+def as_counts(sample_weight: ArrayLike | None, m: int) -> np.ndarray:
+    """Return how many rows each stands for: its checked weight if all are whole, or else 1."""
+    weights = np.broadcast_to(
+        np.asarray(1 if sample_weight is None else sample_weight, float), m
+    )
+    whole = not (weights % 1).any() and weights.max() < EXACT_BELOW / m
+    return weights if whole else np.ones(m)
 
 
 def check_directions(constraints: Any) -> dict[str, int] | list[int]:

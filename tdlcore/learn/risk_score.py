@@ -15,9 +15,10 @@ from tdlcore._checks import check_count
 from tdlcore.algorithms.fitting import risks
 from tdlcore.algorithms.fitting.tidying import least_rows
 from tdlcore.learn import card, sql
+from tdlcore.learn.base import Sample
 from tdlcore.learn.conditions import Offer, with_positive_points
-from tdlcore.learn.inputs import Table, check_directions, plain_value
-from tdlcore.learn.rule_classifier import SlabClassifier
+from tdlcore.learn.inputs import Table, check_directions, check_labels, check_table, plain_value
+from tdlcore.learn.rule_classifier import SlabClassifier, numbered
 from tdlcore.models import DecisionList, MultilevelFunction
 from tdlcore.tables.columns import Column
 from tdlcore.tables.conditions import Condition, ConditionEncoder
@@ -51,7 +52,8 @@ class RiskScoreClassifier(SlabClassifier):
     random_state : int or None
         It has no effect, since the search draws no random numbers.
     positive : class name or None
-        The class whose risk the points raise. By default it is the later of ``classes_``.
+        The class whose risk the points raise. By default it is the rarer one, as in a report.
+        In a tie, or if ``monotonic_cst`` is given, it is the later of ``classes_``.
     cutoff : float or None
         The least risk at which ``predict`` says ``positive``. By default it says the likelier
         class, which for a rare outcome may be the same in every band. With a cutoff, the sign
@@ -74,14 +76,14 @@ class RiskScoreClassifier(SlabClassifier):
     Notes
     -----
     A band's risk is its share of ``positive`` rows, drawn a little towards a logistic curve
-    and towards one half if it has few. Bands are joined until the risks rise, and the risks are
-    rounded as printed. The conditions are chosen on at most 6,000 distinct rows of each class,
-    and the risks are counted on all rows. They are the rows that chose the conditions, so on a
-    small table the risks still lean to the extremes: :func:`certify` bounds them on others.
+    and towards one half if it has few. Bands are joined until the risks rise. The rows
+    that chose the conditions flatter them, so the risks are shrunk towards their mean, by as
+    much as the search could have gained on noise, and then rounded as printed. The conditions are
+    chosen on at most 6,000 distinct rows of each class, and the risks are counted on all rows.
 
     A condition must pay a price that grows with the number on offer. If the best card does no
     better than chance would, the card is empty and every row gets the same risk. Below 50
-    rows the prices are lower, so that a small example can have a card, and it may fit noise.
+    rows the prices are lower, so that a small example can have a card.
 
     Examples
     --------
@@ -93,10 +95,10 @@ class RiskScoreClassifier(SlabClassifier):
     1 point if smoker = True
     <BLANKLINE>
     total  risk of True  class  rows  of them True
-        3           70%   True   200           140
-        2           50%  False   200           100
+        3           69%   True   200           140
+        2           49%  False   200           100
         1           30%  False   400           120
-        0           10%  False   400            40
+        0           11%  False   400            40
     ...
     """
 
@@ -136,19 +138,25 @@ class RiskScoreClassifier(SlabClassifier):
         self.positive_ = classes[-1 if positive is None else classes.index(positive)]
         self.cutoff_ = None if cutoff is None else float(cutoff)
 
-    def _fit_rules(
-        self, encoder: Encoder, table: pd.DataFrame, y: np.ndarray, weights: np.ndarray
-    ) -> Encoder:
-        self._set_reading(self.positive, self.cutoff)
+    def _usual_positive(self, sizes: np.ndarray) -> Any:
+        """Return the class whose risk is given, if the classes have so many rows."""
+        if self.positive is not None or self.monotonic_cst is not None:
+            return self.positive
+        return self.classes_[rarest(sizes)]
+
+    def _fit_rules(self, encoder: Encoder, sample: Sample) -> Encoder:
+        table, y, weights, counts = sample
+        self._set_reading(self._usual_positive(np.bincount(y, counts)), self.cutoff)
         least = least_rows(y, self.min_rows).min()
         at_risk = (y == self._positive_label).astype(np.int64)
-        chosen, points = self._choose_card(encoder, table, at_risk, weights, least)
+        chosen, points, offered = self._choose_card(encoder, table, at_risk, weights, least)
         C = chosen.transform(table)
-        bands = risks.bands((C @ points).astype(np.int64), at_risk, weights, least)
+        totals = (C @ points).astype(np.int64)
+        bands = risks.bands(totals, at_risk, weights, least, len(points), offered)
         probabilities = self._by_class(bands.risks)
         f = MultilevelFunction(points, bands.thresholds, self._band_labels(probabilities))
         chosen, f = _turned_round(chosen, risks.without_idle_conditions(f, C), table, least)
-        self._set_list(f.to_list(), chosen.transform(table), y, weights)
+        self._set_list(f.to_list(), chosen.transform(table), sample, offered=None)
         self._set_probabilities(_other_way_up(probabilities))
         return chosen
 
@@ -159,8 +167,8 @@ class RiskScoreClassifier(SlabClassifier):
         at_risk: np.ndarray,
         weights: np.ndarray,
         least: int,
-    ) -> tuple[ConditionEncoder, np.ndarray]:
-        """Return the conditions and their points, of either sign."""
+    ) -> tuple[ConditionEncoder, np.ndarray, int]:
+        """Return the conditions, their points of either sign, and how many were on offer."""
         directions = _directions(self.monotonic_cst, encoder.columns)
 
         def regression(offer: Offer) -> np.ndarray:
@@ -180,7 +188,7 @@ class RiskScoreClassifier(SlabClassifier):
         points = risks.whole_points(w, offer.C, offer.y, offer.weight, self.max_points)
         offer, points = offer.only(points != 0), points[points != 0]
         merits = risks.log_likelihoods(points, offer.C, offer.y, offer.weight)
-        return offer.with_better_cuts(merits), points
+        return offer.with_better_cuts(merits), points, offered
 
     def _by_class(self, risk: np.ndarray) -> np.ndarray:
         """Return the (bands, classes) probabilities that go with these risks."""
@@ -199,9 +207,15 @@ class RiskScoreClassifier(SlabClassifier):
         return self.classes_.tolist().index(self.positive_)
 
     def adopt(self, encoder: Encoder, f: DecisionList, X: Table, y: ArrayLike) -> Self:
-        """Take the slabs of f, from the top down, as the bands, in place of a fit."""
-        super().adopt(encoder, f, X, y)._set_reading(self.positive, self.cutoff)
-        return self
+        """Take the slabs of f, from the top down, as the bands, in place of a fit.
+
+        Each band keeps its class, unless there is a ``cutoff``.
+        """
+        sizes = np.bincount(check_labels(y, len(check_table(self, X, reset=True)))[0])
+        super().adopt(encoder, f, X, y)._set_reading(self._usual_positive(sizes), self.cutoff)
+        shares = self.probabilities_[:, self._positive_label]
+        self._set_probabilities(self._by_class(np.array(list(map(risks.rounded, shares)))))
+        return self if self.cutoff is None else self._relabel()
 
     @property
     def n_conditions_(self) -> int:
@@ -209,17 +223,20 @@ class RiskScoreClassifier(SlabClassifier):
 
     def with_cutoff(self, cutoff: float | None) -> Self:
         """Return a copy that has the same card and risks, but another cutoff."""
-        f = self.function_
         moved = copy(self).set_params(cutoff=cutoff)
         moved._set_reading(self.positive_, cutoff)
-        labels = moved._band_labels(self.probabilities_)
+        return moved._relabel()
+
+    def _relabel(self) -> Self:
+        """Give each band the class that the cutoff asks for."""
+        labels = self._band_labels(self.probabilities_)
         rows, right = self.counts_.T
-        moved.list_ = replace(f, labels=_other_way_up(labels)).to_list()
-        moved.counts_ = np.c_[
+        self.counts_ = np.c_[
             rows, np.where(labels == self._rules().labels, right, rows - right)
         ]
-        moved._set_probabilities(self.probabilities_)
-        return moved
+        self.list_ = replace(self.function_, labels=_other_way_up(labels)).to_list()
+        self._set_probabilities(self.probabilities_)
+        return self
 
     def points(self, X: Table) -> np.ndarray:
         """Return each row's total of points."""
@@ -280,7 +297,12 @@ class RiskScoreClassifier(SlabClassifier):
         return sql.by_total(found.lines, values)
 
     def _tables(self) -> list[pd.DataFrame]:
-        return [self.export_card(), self.export_table().reset_index()]
+        return [self.export_card(), numbered(self.export_table())]
+
+
+def rarest(sizes: np.ndarray) -> int:
+    """Return the label of the class with the fewest rows, or in a tie the later one."""
+    return len(sizes) - 1 - int(np.argmin(sizes[::-1]))
 
 
 def _other_way_up(by_band: np.ndarray) -> np.ndarray:

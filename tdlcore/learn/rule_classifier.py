@@ -13,9 +13,10 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from tdlcore._checks import check_count
+from tdlcore.algorithms.fitting.calibration import dispersion, gain_by_chance, led_by, shrunk
 from tdlcore.algorithms.fitting.tidying import least_rows
 from tdlcore.learn import sql, stored, text
-from tdlcore.learn.base import TableClassifier, all_and_right, tally
+from tdlcore.learn.base import Sample, TableClassifier, all_and_right, tally
 from tdlcore.learn.inputs import Table, check_labels, check_table
 from tdlcore.learn.rules import Rules
 from tdlcore.models import DecisionList, MultilevelFunction, storage
@@ -23,43 +24,44 @@ from tdlcore.models.lists import list_of, spoken_form, standard_form
 from tdlcore.models.text import counted
 from tdlcore.tables.encoding import Encoder
 
-_LEAD = 1e-6  # a rule's own class is always the likeliest, by at least about this
-
 
 class RuleClassifier(TableClassifier):
     """A classifier of tables that is an encoder followed by a decision list."""
 
-    min_rows: int | None = None  # a pickle of release 0.1.0 has neither of these
+    # The pickles of earlier releases lack these.
+    min_rows: int | None = None
     _weighted = False
+    adopted_ = False
 
     @abstractmethod
     def _check_settings(self) -> None:
         """Refuse a bad argument of the constructor, by its name."""
 
     @abstractmethod
-    def _fit_rules(
-        self, encoder: Encoder, table: pd.DataFrame, y: np.ndarray, weights: np.ndarray
-    ) -> Encoder:
+    def _fit_rules(self, encoder: Encoder, sample: Sample) -> Encoder:
         """Find a list, hand it to ``_set_list``, and return the encoder that feeds it."""
 
-    def _fit_model(
-        self, encoder: Encoder, table: pd.DataFrame, y: np.ndarray, weights: np.ndarray
-    ) -> Encoder:
+    def _fit_model(self, encoder: Encoder, sample: Sample) -> Encoder:
         self._check_settings()
         check_count(self.min_rows, "min_rows", optional=True)
+        self.adopted_ = False
         # The learners read a weight as a number of examples, so give them m examples in all.
-        weights = weights / weights.mean() if np.ptp(weights) else np.ones(len(y))
-        return self._fit_rules(encoder, table, y, weights)
+        weights = sample.weights
+        weights = weights / weights.mean() if np.ptp(weights) else np.ones(len(weights))
+        return self._fit_rules(encoder, sample._replace(weights=weights))
 
     def _fit_linear(
         self,
         fit: Callable[[np.ndarray, np.ndarray, np.ndarray], DecisionList],
         encoder: Encoder,
-        table: pd.DataFrame,
-        y: np.ndarray,
-        weights: np.ndarray,
+        sample: Sample,
+        selects: bool,
     ) -> Encoder:
-        """Call ``fit(X, y, weights)`` if there is anything to learn. Pool rare categories."""
+        """Call ``fit(X, y, weights)`` if there is anything to learn. Pool rare categories.
+
+        A fit that ``selects`` picks a few of the features for each test.
+        """
+        table, y, weights, _ = sample
         X = encoder.transform(table)
         least = least_rows(y, self.min_rows).min()
         for j, feature in enumerate(encoder.features):
@@ -69,27 +71,47 @@ class RuleClassifier(TableClassifier):
             f = fit(X, y, weights)
         else:
             f = list_of([], int(np.bincount(y, weights).argmax()), X.shape[1])
-        self._set_list(f if len(self.classes_) > 2 else standard_form(f), X, y, weights)
+        f = f if len(self.classes_) > 2 else standard_form(f)
+        self._set_list(f, X, sample, offered=X.shape[1] if selects else 0)
         return encoder
 
     def _set_list(
-        self, f: DecisionList, X: np.ndarray, y: np.ndarray, weights: np.ndarray
+        self, f: DecisionList, X: np.ndarray, sample: Sample, offered: int | None
     ) -> None:
-        """Make f the model, and count what each of its rules does on the training rows."""
+        """Make f the model, and count what each of its rules does on the encoded sample X.
+
+        ``offered`` is as for ``gain_by_chance``, or None if the sample did not choose f.
+        """
         terms = spoken_form(f)
         taken = terms.apply(X)
         shape = len(terms) + 1, len(self.classes_)
+        rows, mass = (tally(taken, sample.y, shape, w) for w in (sample.counts, sample.weights))
         self.list_ = f
-        self.counts_ = all_and_right(tally(taken, y, shape), terms.outcomes)
-        self._weighted = bool(np.ptp(weights))
-        mass = tally(taken, y, shape, weights) + 2 / len(self.classes_)
-        shares = mass / mass.sum(axis=1, keepdims=True)
-        self._set_probabilities(np.array(list(map(_led_by, terms.outcomes, shares))))
+        self.counts_ = all_and_right(rows, terms.outcomes).round().astype(np.int64)
+        self._weighted = sample.weighted
+        whole, right = all_and_right(mass, terms.outcomes).T
+        self._right_by_weight = right / np.where(whole > 0, whole, 1)
+        smoothed = mass + 2 / len(self.classes_)
+        p = smoothed / smoothed.sum(axis=1, keepdims=True)
+        if offered is not None:
+            sums = dict.fromkeys(map(tuple, terms.weights.tolist()))  # slabs share one
+            whole_sums = terms.weights.dtype.kind != "f"
+            by_chance = gain_by_chance(
+                map(np.count_nonzero, sums), len(terms), offered, whole_sums
+            )
+            p = shrunk(p, mass, by_chance * dispersion(sample.weights))
+            p = np.array(list(map(led_by, terms.outcomes, p)))
+        self._set_probabilities(p)
 
     def _set_probabilities(self, probabilities: np.ndarray) -> None:
         outcomes = spoken_form(self.list_).outcomes
         self.probabilities_ = probabilities
         self.confidences_ = probabilities[np.arange(len(outcomes)), outcomes]
+
+    @cached_property
+    def _right_by_weight(self) -> np.ndarray:
+        """For a model of format 2, which printed its confidences. A fit sets its own."""
+        return self.confidences_
 
     @cached_property
     def probabilities_(self) -> np.ndarray:
@@ -102,6 +124,8 @@ class RuleClassifier(TableClassifier):
 
         The labels number the sorted classes of y. X and y give only the counts and the
         probabilities. Use it to print, store or export rules that were written by hand.
+        Each rule keeps its class, even if few of its rows have it. To get guarantees for such
+        rules, use :func:`certificates.audit <tdlcore.certificates.audit>`.
 
         >>> from tdlcore import DecisionListClassifier
         >>> X, y = pd.DataFrame({"age": [23, 38, 52, 60]}), ["low", "low", "low", "raised"]
@@ -109,13 +133,22 @@ class RuleClassifier(TableClassifier):
         >>> DecisionListClassifier().adopt(*rules, X, y).counts_.tolist()
         [[2, 1], [2, 2]]
         """
+        self._take(encoder, f, X, y, offered=None).adopted_ = True
+        return self
+
+    def _take(
+        self, encoder: Encoder, f: DecisionList, X: Table, y: ArrayLike, offered: int | None
+    ) -> Self:
+        """Take rules from outside. ``offered`` is as for ``_set_list``."""
         self.__dict__.pop("encoder_", None)
-        matrix = encoder.transform(check_table(self, X, reset=True))
+        table = check_table(self, X, reset=True)
+        matrix = encoder.transform(table)
         labels, self.classes_ = check_labels(y, len(matrix))
         if (top := f.outcomes.max()) >= len(self.classes_):
             have = counted(len(self.classes_), "distinct label")
             raise ValueError(f"the rules use the label {top}, but y has only {have}")
-        self._set_list(f, matrix, labels, np.ones(len(labels)))
+        ones = np.ones(len(labels))
+        self._set_list(f, matrix, Sample(table, labels, ones, ones), offered)
         self.encoder_ = encoder
         return self
 
@@ -135,8 +168,10 @@ class RuleClassifier(TableClassifier):
     def predict_proba(self, X: Table) -> np.ndarray:
         """Return the probability of each of ``classes_`` for each row.
 
-        Of K classes, one that has r of a rule's k (weighted) training rows gets the
-        probability (r + 2/K) / (k + 2). In a tie the rule's own class gets a millionth more.
+        Of K classes, one that has r of a rule's k (weighted) training rows starts from
+        (r + 2/K) / (k + 2). A fit then shrinks these towards their mean, by as much as its
+        search could have gained on noise. A near tie goes to the rule's own class, by a
+        millionth. If that class is clearly not the likeliest, the rule owes its place to luck.
         """
         taken = self.apply(X)
         return self.probabilities_[taken]
@@ -157,7 +192,7 @@ class RuleClassifier(TableClassifier):
         of a plane, exact arithmetic on paper may give another class than ``predict``.
         """
         rules = self._rules()
-        chances = self.confidences_ if self._weighted else None
+        chances = self._right_by_weight if self._weighted else None
         return text.list_text(
             rules, self.encoder_.features, self.classes_.tolist(), self.counts_, chances
         )
@@ -196,7 +231,7 @@ class RuleClassifier(TableClassifier):
             "right": self.counts_[:, 1],
         }
         if self._weighted:
-            table["right by weight"] = self.confidences_
+            table["right by weight"] = self._right_by_weight
         frame = pd.DataFrame(table).rename_axis("rule")
         notes = [text.shared_sum(rules.tests), *text.notes(rules.tests, self.encoder_.features)]
         frame.attrs["notes"] = [" ".join(pieces) for pieces in notes if pieces]
@@ -204,7 +239,7 @@ class RuleClassifier(TableClassifier):
 
     def _tables(self) -> list[pd.DataFrame]:
         """Return what a notebook shows, with the notes in the last table's ``attrs``."""
-        table = self.export_table().reset_index()
+        table = numbered(self.export_table())
         table.attrs["notes"].insert(0, "The first rule whose test holds gives the class.")
         return [table]
 
@@ -225,6 +260,7 @@ class RuleClassifier(TableClassifier):
     def to_json(self) -> str:
         """Return the whole fitted classifier as versioned JSON text.
 
+        Of a column that no rule uses, only the name and the kind are stored.
         A ``random_state`` that is a generator, and not a seed, is stored as None.
         """
         check_is_fitted(self)
@@ -258,9 +294,6 @@ class SlabClassifier(RuleClassifier):
         return tags
 
 
-def _led_by(label: int, shares: np.ndarray) -> np.ndarray:
-    """Return the shares, with any that reach the label's own levelled to just under it."""
-    rivals = shares >= shares[label]
-    levelled = np.where(rivals, shares[rivals].mean() - _LEAD, shares)
-    levelled[label] += _LEAD * rivals.sum()
-    return levelled if rivals.sum() > 1 else shares
+def numbered(rules: pd.DataFrame) -> pd.DataFrame:
+    """Return a table of rules with their numbers. Wherever shown, they count from 1."""
+    return rules.set_axis(rules.index + 1).reset_index()

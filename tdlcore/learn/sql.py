@@ -1,21 +1,26 @@
-"""Rules as one CASE expression, and rows as a table, in SQL that three databases share.
+"""Rules as one CASE expression, in SQL that three databases share.
 
 They are SQLite, PostgreSQL and DuckDB. Casting to text makes a column's own type, such as
 BOOLEAN or INTEGER, and DATE or TEXT, of no account.
 """
 
+import json
 import re
+import unicodedata
 from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
-import pandas as pd
-
 from tdlcore.learn.rules import Rules, Test
 from tdlcore.tables.cells import MISSING, TRUTHS
-from tdlcore.tables.columns import Column, Feature, date_of
+from tdlcore.tables.columns import Category, Column, Feature, date_of
 from tdlcore.tables.conditions import Condition
+from tdlcore.tables.words import as_code, loosest_key
 
+# What a file's reader takes for a space, and what it does not see at all.
+_SPACES = "\t\n\v\r\xa0\u2002\u2003\u2009\u202f\u3000"
+_UNSEEN = "\u200b\ufeff"
+_IN_SQLITE = "CAST(0.1e0 AS REAL) = 0.1e0"  # elsewhere a REAL has single precision
 _RUN = 900  # the most parts in one unbracketed sum: SQLite refuses a depth of 1,000
 # The days from 1970 to an ISO date, with years that begin in March, so that a leap day is last.
 # DuckDB does not truncate a quotient, so each remainder is taken away first.
@@ -44,42 +49,59 @@ def by_total(lines: Sequence[tuple[int, Condition]], values: Sequence[Any]) -> s
     return "\n".join(["CASE", *_guard(list(columns)), *lookup, "END"])
 
 
-def table_script(X: pd.DataFrame, name: str) -> str:
-    """Return the statements that make a table of these rows, as the expression expects them."""
-    types = {"b": "BOOLEAN", "i": "BIGINT", "f": "DOUBLE PRECISION", "M": "DATE"}
-    columns = [f"{_name(c)} {types.get(dtype.kind, 'TEXT')}" for c, dtype in X.dtypes.items()]
-    lines = ["BEGIN;", f"CREATE TABLE {_name(name)} ({', '.join(columns)});"]
-    for row in X.astype(object).itertuples(index=False):
-        lines.append(f"INSERT INTO {_name(name)} VALUES ({', '.join(map(_cell, row))});")
-    return "\n".join([*lines, "COMMIT;"])
-
-
 def _guard(columns: list[Column]) -> list[str]:
-    """Return branches that make SQLite fail, as the others do, where it would go on wrongly.
+    """Return branches that make a database fail where it would otherwise go on wrongly.
 
-    It takes a missing column in double quotes for text, but not one in backticks, which the
-    others refuse. Standard SQL nests comments and SQLite does not, so only it sees these lines.
+    SQLite takes a missing column in double quotes for text, but not one in backticks, which the
+    others refuse. Standard SQL nests comments and SQLite does not, so only it reads the lines
+    within one. A name that could end that comment stays outside.
     """
-    safe = [column for column in columns if not re.search(r"/\*|\*/", column.name)]
-    if not safe:
-        return []
-    return [
-        "  /* Checks that SQLite alone reads, and needs. /* */",
-        *(f"  WHEN {_check(column)}" for column in safe),
-        "  -- */",
-    ]
+    risky = [column for column in columns if re.search(r"/\*|\*/", _header(column))]
+    lines = _for_sqlite([f"  WHEN {_check(c, _header(c))}" for c in columns if c not in risky])
+    for column in risky:
+        cell = f"(SELECT {_name(column)} AS cell) AS one"
+        check = _for_sqlite([f"  WHEN {_check(column, 'cell')}"])
+        missing = (
+            f"CASE WHEN {_text(column)} = {_literal(_header(column))} THEN 'no column' END"
+        )
+        lines += [f"  WHEN JSON({missing}) IS NOT NULL THEN NULL"]
+        lines += [
+            "  WHEN (SELECT CASE",
+            *check,
+            f"  WHEN 1 = 0 THEN 1 END FROM {cell}) = 1 THEN NULL",
+        ]
+    for name in map(_name, filter(_had_commas, columns)):  # the others refuse to add text
+        lines.append(f"  WHEN {name} + 0 <> {name} + 0 THEN NULL")
+    for column in (column for column in columns if column.kind == "date"):
+        text, message = _text(column), _literal(f"no plain date in {column.name}: ")
+        fault = f"{text} <> '' AND {text} NOT LIKE '____-__-__%'"
+        failing = f"CAST(CASE WHEN {fault}\n    THEN {message} || {text} END AS INTEGER)"
+        lines.append(f"  WHEN {failing} = 1 THEN NULL")
+    return lines
 
 
-def _check(column: Column) -> str:
-    name = "`" + column.name.replace("`", "``") + "`"
-    if not column.numeric:
+def _for_sqlite(lines: list[str]) -> list[str]:
+    return (
+        ["  /* Checks that SQLite alone reads, and needs. /* */", *lines, "  -- */"]
+        if lines
+        else []
+    )
+
+
+def _check(column: Column, header: str) -> str:
+    name = "`" + header.replace("`", "``") + "`"
+    if _codes_collide(column):
+        fault = f"TYPEOF({name}) IN ('integer', 'real')"
+    elif not column.numeric:
         return f"{name} <> {name} THEN NULL"
-    if column.kind == "date":
+    elif column.kind == "date":
         fault = f"DATE(SUBSTR({name}, 1, 10)) IS NOT SUBSTR({name}, 1, 10)"
     else:
         fault = f"CAST({name} AS NUMERIC) <> {name}"  # text equals only the number it spells
+        if _had_commas(column):
+            fault = f"({fault} OR TYPEOF({name}) = 'text' AND {name} LIKE '%.%')"
     # A bad JSON path is the one error of SQLite's that takes a message.
-    message = _literal(f"no plain {column.kind} in {column.name}: ")
+    message = _literal(f"no plain {column.kind} in {header}: ")
     return f"{name} <> '' AND {fault}\n    THEN JSON_EXTRACT('{{}}', {message} || {name})"
 
 
@@ -97,7 +119,7 @@ def _holds(condition: Condition) -> str:
     if kind == "empty":
         return _statement(Feature(column, "empty"))
     if kind == "in":
-        return " OR ".join(_statement(Feature(column, "is", c)) for c in categories)
+        return _is_one_of(column, categories)
     if column.kind == "date":
         return f"{_date(column)} >= '{date_of(cut)}'"
     return f"{_quantity(column)} >= {_literal(cut)}"
@@ -134,7 +156,9 @@ def _parts(column: Column, addends: list[tuple[float, Feature]]) -> list[str]:
 def _quantity(column: Column) -> str:
     if column.kind == "date":
         return _double(_DAY_COUNT.format(_date(column)))
-    number = _double(_name(column.name))
+    number = _double(_name(column))
+    if not column.holds_bits:  # a REAL's text is the decimal that was stored, such as 0.7
+        number = f"CASE WHEN {_IN_SQLITE} THEN {number} ELSE {_double(_text(column))} END"
     return f"CASE WHEN {_text(column)} <> '' THEN {number} ELSE {_literal(column.fill)} END"
 
 
@@ -145,48 +169,86 @@ def _date(column: Column) -> str:
 def _statement(feature: Feature) -> str:
     """Say that a cell is empty, or is a category, as loosely as a file of new rows is read."""
     column, kind, category = feature
-    name = _name(column.name)
-    loose = f"LOWER(TRIM({_text(column)}))"
-    lowered = {str(c).lower() for c in column.categories}
+    if category is not None:
+        return _is_one_of(column, [category])
     from_file = column.spelling and not column.spelling.exact
-    if kind == "empty":
-        marks = MISSING if from_file and not column.numeric else {""}
-        listed = ", ".join(map(_literal, sorted(marks - lowered)))
-        text = loose if from_file else _text(column)
-        return f"{name} IS NULL OR {text} IN ({listed})" if listed else f"{name} IS NULL"
-    if isinstance(category, bool):
-        spellings = [word for word, truth in TRUTHS.items() if truth == category]
-        return f"{loose} IN ({', '.join(map(_literal, spellings))})"
-    if from_file and isinstance(category, str) and len(lowered) == len(column.categories):
-        if category.isascii():
-            return f"{loose} = LOWER({_literal(category)})"
-        # SQLite lowers only ASCII, so the usual cases of the other letters are spelt out.
-        cases = (str, str.lower, str.upper, str.title, str.capitalize)
-        spellings = sorted({f"LOWER({_literal(case(category))})" for case in cases})
-        return f"{loose} IN ({', '.join(spellings)})"
-    return f"{name} = {_literal(category)}"
+    marks = MISSING if from_file and not column.numeric else {""}
+    marks = marks - {str(c).lower() for c in column.categories}
+    text = f"LOWER({_tidy(column, [])})" if column.spelling else _text(column)
+    listed = ", ".join(map(_literal, sorted(marks)))
+    return f"{_name(column)} IS NULL" + (f" OR {text} IN ({listed})" if listed else "")
 
 
-def _name(name: str) -> str:
-    if "\0" in name:
+def _is_one_of(column: Column, categories: Sequence[Category]) -> str:
+    if isinstance(categories[0], bool):
+        truths = [word for word, truth in TRUTHS.items() if truth in categories]
+        return f"LOWER(TRIM({_text(column)})) IN ({', '.join(map(_literal, truths))})"
+    if not (column.spelling and isinstance(categories[0], str)):
+        return f"{_name(column)} IN ({', '.join(map(_literal, categories))})"
+    words = list(map(str, categories))
+    key = loosest_key(column.categories, column.spelling.exact)
+    named = set(map(key, words))
+    forms = {word for word in TRUTHS if key(word) in named}
+    if not _codes_collide(column):  # a column of numbers has lost the zeros of 02134
+        forms |= {as_code(w) + end for w in words if _is_digits(w) for end in ("", ".0")}
+    ignores_case = key is not str
+    # SQLite lowers only ASCII, so the usual cases of the other letters are spelt out.
+    cases = (str.lower, str.upper, str.title, str.capitalize) if ignores_case else ()
+    forms |= {*words, *(case(word) for word in words if not word.isascii() for case in cases)}
+    forms |= {unicodedata.normalize("NFD", word) for word in forms}
+    compared = "LOWER({})" if ignores_case else "{}"
+    listed = ", ".join(compared.format(_literal(form)) for form in sorted(forms))
+    return f"{compared.format(_tidy(column, words))}\n      IN ({listed})"
+
+
+def _tidy(column: Column, words: list[str]) -> str:
+    """Return a cell's text as a file's reader has it, as far as that matters to these words."""
+    # Without the cast, PostgreSQL and DuckDB refuse a column of numbers.
+    text = _name(column) if _codes_collide(column) else _text(column)
+    text = f"TRIM({text}, {_escaped(' ' + _SPACES + _UNSEEN)})"
+    if any(" " in word for word in words):
+        for space in [*map(_escaped, _SPACES), *(_literal(" " * k) for k in (5, 3, 2, 2))]:
+            text = f"REPLACE({text}, {space}, ' ')"
+    return text
+
+
+def _escaped(text: str) -> str:
+    """Write text in ASCII. The databases share no other escapes than those of JSON."""
+    return f"JSON('{json.dumps([text])}') ->> 0"
+
+
+def _is_digits(word: object) -> bool:
+    return isinstance(word, str) and word.isascii() and word.isdigit()
+
+
+def _codes_collide(column: Column) -> bool:
+    """Say whether two categories, such as 01 and 1, would be one in a column of numbers."""
+    codes = [as_code(c) for c in column.categories if _is_digits(c)]
+    return len(set(codes)) < len(codes)
+
+
+def _had_commas(column: Column) -> bool:
+    """Say whether its file had decimal commas, so that the text 1.200 was a whole number."""
+    return bool(column.spelling and column.spelling.decimal == ",")
+
+
+def _header(column: Column) -> str:
+    """Return a column's name as its file wrote it, and so as a table of that file has it."""
+    return (column.spelling and column.spelling.header) or column.name
+
+
+def _name(column: Column) -> str:
+    if "\0" in (name := _header(column)):
         raise ValueError(f"SQL cannot name the column {name!r}: it holds a NUL")
     return '"' + name.replace('"', '""') + '"'
 
 
 def _text(column: Column) -> str:
-    return f"CAST({_name(column.name)} AS VARCHAR)"
+    return f"CAST({_name(column)} AS VARCHAR)"
 
 
 def _double(value: str) -> str:
     return f"CAST({value} AS DOUBLE PRECISION)"
-
-
-def _cell(value: Any) -> str:
-    if pd.isna(value):
-        return "NULL"
-    if isinstance(value, pd.Timestamp):
-        return f"'{value.date().isoformat()}'"
-    return _literal(str(value) if isinstance(value, bool) else value)
 
 
 def _literal(value: Any) -> str:

@@ -1,5 +1,7 @@
 """A fitted rule classifier as the plain values that JSON can hold, and back."""
 
+from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -7,6 +9,7 @@ import numpy as np
 from tdlcore.learn.inputs import check_directions, plain_value
 from tdlcore.models import DecisionList
 from tdlcore.models.lists import spoken_form
+from tdlcore.tables.columns import Column
 from tdlcore.tables.conditions import ConditionEncoder
 from tdlcore.tables.encoding import Encoder
 
@@ -18,21 +21,39 @@ def describe(model: Any) -> dict[str, Any]:
         params["class_weight"] = [list(map(plain_value, p)) for p in model.class_weight.items()]
     if getattr(model, "monotonic_cst", None) is not None:
         params["monotonic_cst"] = check_directions(model.monotonic_cst)
+    encoder, f = _without_unused(model.encoder_, model.list_, model.used_columns_)
     content = {
         "params": params,
         "classes": list(map(plain_value, model.classes_)),
         "class_type": model.classes_.dtype.str,
         "named_columns": hasattr(model, "feature_names_in_"),
-        "encoder": model.encoder_.to_dict(),
-        "list": model.list_.to_dict(),
+        "encoder": encoder.to_dict(),
+        "list": f.to_dict(),
         "counts": model.counts_.tolist(),
         "confidences": model.confidences_.tolist(),
         "probabilities": model.probabilities_.tolist(),
         "weighted": model._weighted,
+        "adopted": model.adopted_,
     }
+    if model._weighted:
+        content["right_by_weight"] = model._right_by_weight.tolist()
     if "positive" in params:  # a risk score, whose settings may have changed since its fit
         content |= {"positive": model.positive_, "cutoff": model.cutoff_}
     return content
+
+
+def _without_unused(
+    encoder: Encoder, f: DecisionList, used: list[str]
+) -> tuple[Encoder, DecisionList]:
+    """Return the same rules, with nothing of any other column but its name and kind."""
+    columns = tuple(c if c.name in used else Column(c.name, c.kind) for c in encoder.columns)
+    if isinstance(encoder, ConditionEncoder):
+        kept = [condition.column.name in used for condition in encoder.features]
+        bare: Encoder = ConditionEncoder(columns, tuple(compress(encoder.features, kept)))
+    else:
+        kept = [u.column.name in used or u.kind == "value" for u in encoder.features]
+        bare = Encoder(columns)
+    return bare, replace(f, weights=f.weights[:, np.flatnonzero(kept)])
 
 
 def restore(kind: type, content: dict[str, Any]) -> Any:
@@ -49,6 +70,9 @@ def restore(kind: type, content: dict[str, Any]) -> Any:
     if "probabilities" in content:  # or else they follow from the confidences
         model.probabilities_ = np.array(content["probabilities"], dtype=np.float64)
     model._weighted = bool(content.get("weighted"))
+    model.adopted_ = bool(content.get("adopted"))
+    if "right_by_weight" in content:
+        model._right_by_weight = np.array(content["right_by_weight"], dtype=np.float64)
     if hasattr(model, "positive"):
         as_fitted = model.get_params() | content
         model._set_reading(as_fitted["positive"], as_fitted["cutoff"])
@@ -70,6 +94,7 @@ def _check_parts(model: Any, stored_classes: list[Any]) -> None:
         or terms.n_features != len(model.encoder_.features)
         or model.counts_.shape != (rules, 2)
         or model.confidences_.shape != (rules,)
+        or model._right_by_weight.shape != (rules,)
     ):
         raise ValueError("its parts do not match")
     p = model.probabilities_
@@ -78,5 +103,3 @@ def _check_parts(model: Any, stored_classes: list[Any]) -> None:
     own = p[np.arange(rules), terms.outcomes]
     if len(classes) > 1 and not np.allclose(own, model.confidences_):
         raise ValueError("each confidence must be the probability of the rule's own class")
-    if getattr(model, "cutoff_", None) is None and (own < p.max(axis=1)).any():
-        raise ValueError("each confidence must be the greatest of its rule's probabilities")

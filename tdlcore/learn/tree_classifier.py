@@ -4,11 +4,10 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from sklearn.utils.validation import check_is_fitted
 
 from tdlcore.algorithms.trees.growing import grow_tree
-from tdlcore.learn.base import TableClassifier, all_and_right, tally
+from tdlcore.learn.base import Sample, TableClassifier, all_and_right, tally
 from tdlcore.learn.inputs import Table
 from tdlcore.learn.text import tree_text
 from tdlcore.models import DecisionTree
@@ -73,9 +72,8 @@ class TreeClassifier(TableClassifier):
         self.random_state = random_state
         self.max_leaves = max_leaves
 
-    def _fit_model(
-        self, encoder: Encoder, table: pd.DataFrame, y: np.ndarray, weights: np.ndarray
-    ) -> Encoder:
+    def _fit_model(self, encoder: Encoder, sample: Sample) -> Encoder:
+        table, y, weights, counts = sample
         X = encoder.transform(table)
         f = grow_tree(X, y, sample_weight=weights, **self.get_params())
         leaves = f.apply(X)
@@ -84,7 +82,11 @@ class TreeClassifier(TableClassifier):
         self._shares = mass / mass.sum(axis=1, keepdims=True)
         # Where the weights tie but for rounding, the label follows the probabilities.
         self.tree_ = replace(f, labels=self._shares.argmax(axis=1))
-        self.counts_ = all_and_right(tally(leaves, y, shape), self.tree_.labels)
+        self.counts_ = (
+            all_and_right(tally(leaves, y, shape, counts), self.tree_.labels)
+            .round()
+            .astype(np.int64)
+        )
         return encoder
 
     @property
@@ -96,7 +98,11 @@ class TreeClassifier(TableClassifier):
         return self.classes_[self.tree_.labels]
 
     def predict_proba(self, X: Table) -> np.ndarray:
-        """Return each class's share of the training weight in the leaf of each row."""
+        """Return each class's share of the training weight in the leaf of each row.
+
+        It describes the training rows, and is no risk for a new one: a full tree gives 0 or 1
+        even on noise. :func:`certify` bounds each leaf's share on rows that the fit never saw.
+        """
         leaves = self.apply(X)
         return self._shares[leaves]
 

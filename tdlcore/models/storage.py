@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 T = TypeVar("T")
 
@@ -23,7 +23,7 @@ def envelope(text: str, kind: str = "model") -> dict[str, Any]:
         raise ValueError(f"a stored {kind} is JSON text, and this is not: {error}") from None
     if not isinstance(stored, dict) or stored.pop("format", None) != "tdlcore":
         raise ValueError("this JSON is not a model stored by tdlcore")
-    if (version := stored.get("version")) not in (1, FORMAT_VERSION):
+    if (version := stored.get("version")) not in range(1, FORMAT_VERSION + 1):
         raise ValueError(
             f"the model has format version {version!r}, and this release of tdlcore "
             f"reads versions 1 to {FORMAT_VERSION}"

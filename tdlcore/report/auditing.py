@@ -1,21 +1,31 @@
 """A stored model on newly labelled rows, beside what was promised when it was made."""
 
-import warnings
-from collections.abc import Iterator
+import hashlib
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from tdlcore._errors import Option, ask
 from tdlcore.certificates import Certificate, audit
+from tdlcore.certificates.arguments import check_share
 from tdlcore.certificates.evidence import Evidence
 from tdlcore.certificates.result import at_least, at_most, confidence
-from tdlcore.models.text import aligned
+from tdlcore.report import seen, source, stored
+from tdlcore.report.predicting import Outcome, on_reading, open_rows
+from tdlcore.report.request import Layout
 from tdlcore.report.stored import Promise
-from tdlcore.tables.cells import NO_VALUE, listed, where
+from tdlcore.report.words import quoted
+from tdlcore.tables.cells import NO_VALUE, fold, listed, where
 from tdlcore.tables.layout import Grid
+from tdlcore.tables.new_rows import as_trained
 from tdlcore.tables.words import as_known
+
+#: The exit status if a promise is broken.
+BROKEN = 3
 
 _VERDICTS = {
     "confirmed": "The new rows alone guarantee as much as was promised.",
@@ -25,18 +35,73 @@ _VERDICTS = {
 
 
 class _Statement(NamedTuple):
-    """A share that should be high: of the rows ``among``, those that are ``right``."""
+    """A share that should be high: of the rows ``among``, those that are right."""
 
-    name: str
+    words: str
     among: np.ndarray
     promised: float
     guaranteed: float
 
 
-def labelled(grid: Grid, target: str, model: Any) -> tuple[Grid, np.ndarray]:
-    """Return the rows that have a label, and their labels as the model spells them."""
+def audit_file(
+    model_file: Path,
+    data: Path,
+    target: str,
+    groups: str,
+    layout: Layout,
+    accept: Sequence[str],
+    delta: float,
+) -> Outcome:
+    """Certify a stored model on those labelled rows of a file that are new to it."""
+    check_share(delta, "delta")
+    model, promise = stored.load(model_file)
+    target = target or (promise.target if promise else "")
+    everything = open_rows(data, model, layout, target)
+    lines = on_reading(data, everything)
+    y = _labels(everything, target, model)
+    grid = replace(everything, cells=everything.cells.loc[y.index])
+    X = as_trained(grid, model, given := source.spelling(layout))
+    warnings = list(X.attrs["warnings"])
+    if unlabelled := everything.cells.index.difference(y.index).tolist():
+        warnings.append(f"Left out for having no label: line {listed(unlabelled)}.")
+    id_column = ""
+    if promise:
+        new = ~seen.old_rows(promise.seen, X, y.to_numpy())
+        if not new.any() or promise.sha256 == _sha256(everything):
+            raise ValueError(
+                f"{lines[0]} The model was made from them: an audit needs new rows"
+            )
+        if not new.all():
+            lines.append(
+                f"{(~new).sum():,} of them made the model. "
+                f"Only the other {new.sum():,} are judged."
+            )
+        grid, X, y = replace(grid, cells=grid.cells[new]), X[new], y[new]
+        id_column = grid.find(promise.id, "the report") if grid.has(promise.id) else ""
+        if promise.groups not in ("", id_column) or not id_column:
+            groups = groups or (
+                promise.groups and grid.find(promise.groups, "the report, for its groups,")
+            )
+        accept = [*accept, *promise.accept]
+
+    X, labels = X.reset_index(drop=True), np.array(y.tolist())
+    unused = source.other_columns(grid, [*X, y.name, id_column], given)
+    accepted = [name for name in [*X, *unused] if fold(name) in map(fold, accept)]
+    found, grouped_by = source.examined(grid, X, labels, unused, id_column, groups, accepted)
+    ask(found.questions.values())
+    if grouped_by and promise and not promise.groups:
+        warnings.append(
+            f"The promise counted each row once, and these shares count each group of "
+            f"{grouped_by!r} once. The two may well differ."
+        )
+    text, broken = _judged(model, Evidence(X, labels, found.groups), promise, delta)
+    return Outcome([*lines, *found.notes, "", text], warnings, BROKEN if broken else 0)
+
+
+def _labels(grid: Grid, target: str, model: Any) -> pd.Series:
+    """Return the labels, as the model spells them, of the rows that have one."""
     classes = model.classes_.tolist()
-    y = as_known(grid.column(grid.find(target, "target")), classes, exact=False).values
+    y = as_known(grid.column(grid.find(target, Option("target"))), classes, exact=False).values
     y = y[[c in classes or not (pd.isna(c) or c.lower() in NO_VALUE) for c in y]]
     if unknown := [c for c in y.unique().tolist() if c not in classes]:
         raise ValueError(
@@ -45,28 +110,37 @@ def labelled(grid: Grid, target: str, model: Any) -> tuple[Grid, np.ndarray]:
         )
     if y.empty:
         raise ValueError(f"column {y.name!r} holds no label")
-    return replace(grid, cells=grid.cells.loc[y.index]), np.array(y.tolist())
+    return y
 
 
-def audit_text(model: Any, evidence: Evidence, promise: Promise | None, delta: float) -> str:
-    """Return what the new rows guarantee, beside the promise if there is one."""
-    with warnings.catch_warnings(action="ignore"):  # the certificate says these things itself
-        result = audit(model, evidence.X, evidence.y, delta, evidence.groups)
+def _sha256(grid: Grid) -> str:
+    return hashlib.sha256(grid.cells.to_csv(index=False).encode(errors="replace")).hexdigest()
+
+
+def _judged(
+    model: Any, evidence: Evidence, promise: Promise | None, delta: float
+) -> tuple[str, int]:
+    """Return what the new rows guarantee, and the number of promises that they break."""
+    groups = np.arange(len(evidence.y)) if evidence.groups is None else evidence.groups
+    result = audit(model, evidence.X, evidence.y, delta, groups)
     if promise is None:
-        return f"{result}\n\nThis model was stored without a promise to compare with."
+        return f"{result}\n\nThis model was stored without a promise to compare with.", 0
     said = model.predict(evidence.X)
     right = said == evidence.y
     statements = list(_statements(result, promise, evidence.y, said))
-    lines = [["", "promised", "seen now", "guaranteed now", "verdict"]]
-    for name, among, promised, guaranteed in statements:
+    verdicts, lines = [], []
+    for words, among, promised, guaranteed in statements:
         verdict = "confirmed" if guaranteed >= promised else "in line"
         # The statements share delta, so that chance alone seldom breaks any.
-        best_possible = evidence.at_most(right, among, delta / len(statements))
-        if best_possible < promised:
+        if evidence.at_most(right, among, delta / len(statements)) < promised:
             verdict = "BROKEN"
-        seen = f"{evidence.share(right, among):.1%}" if among.any() else "no rows"
-        lines.append([name, at_least(promised), seen, at_least(guaranteed), verdict])
-    verdicts = [line[-1] for line in lines]
+        now = "There are no such rows."
+        if among.any():
+            now = (
+                f"Now {evidence.share(right, among):.1%}, and at least {at_least(guaranteed)}."
+            )
+        verdicts.append(verdict)
+        lines.append(f"{verdict + ':':<11}promised to {words}. {now}")
     opening = "No promise is broken."
     if broken := verdicts.count("BROKEN"):
         opening = f"The new rows break {broken} of the {len(statements)} promises."
@@ -80,12 +154,12 @@ def audit_text(model: Any, evidence: Evidence, promise: Promise | None, delta: f
     )
     parts = [
         [opening, made],
-        aligned(list(zip(*lines))),
+        lines,
         [f"{name}: {meaning}" for name, meaning in _VERDICTS.items() if name in verdicts],
         [assumed, *(f"- {condition}" for condition in result.conditions)],
         [result.evidence, *result.notes],
     ]
-    return "\n\n".join(map("\n".join, parts))
+    return "\n\n".join(map("\n".join, parts)), broken
 
 
 def _statements(
@@ -93,12 +167,19 @@ def _statements(
 ) -> Iterator[_Statement]:
     """Yield the overall share that is right, and each recall and precision above 0."""
     everyone = np.ones(len(y), dtype=bool)
-    yield _Statement("right, of all rows", everyone, 1 - old.bound, 1 - now.bound)
-    classes = now.classifier.classes_.tolist()
+    yield _Statement(
+        f"be right on at least {at_least(1 - old.bound)} of all rows",
+        everyone,
+        1 - old.bound,
+        1 - now.bound,
+    )
     recalls, precisions = now.recall or {}, now.precision or {}
-    for c, recall, precision in zip(classes, old.recall, old.precision):
-        name = f"“{c}”"
+    for c, recall, precision in zip(
+        now.classifier.classes_.tolist(), old.recall, old.precision
+    ):
         if recall:
-            yield _Statement(f"found, of {name}", y == c, recall, recalls[c])
+            words = f"find at least {at_least(recall)} of the rows that are {quoted(c)}"
+            yield _Statement(words, y == c, recall, recalls[c])
         if precision:
-            yield _Statement(f"right when it says {name}", said == c, precision, precisions[c])
+            words = f"be right on at least {at_least(precision)} of the rows called {quoted(c)}"
+            yield _Statement(words, said == c, precision, precisions[c])

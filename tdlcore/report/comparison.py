@@ -1,77 +1,103 @@
-"""The certified rules beside the usual alternatives, on the same rows."""
+"""Certified rules beside the usual alternatives, on the same rows."""
 
 import warnings
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.stats import binomtest
+from sklearn.compose import make_column_transformer
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
-from tdlcore.report.study import Study
+from tdlcore.certificates.groups import first_rows
+from tdlcore.certificates.task import Split
 from tdlcore.tables.encoding import Encoder
 
-#: The other models need the encoded rows in memory, so they see no more than this many.
+#: The other models learn from no more rows than this, and are tested on no more.
 MOST_ROWS = 20_000
 
 
-class Comparison(NamedTuple):
-    """Each model's size and score on the same ``tested`` rows, after ``trained`` others.
+class Entry(NamedTuple):
+    """A model, the number of its weights or conditions, and its count out of a total."""
 
-    The score is a count out of ``total``. It is the errors among all the rows or, if a class is
-    sought, the cases found by flagging just as many rows as the rules do.
+    name: str
+    size: int
+    score: int
+    total: int
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """The 95% confidence interval of its share."""
+        return binomtest(self.score, self.total).proportion_ci()
+
+
+class Comparison(NamedTuple):
+    """Each model on the same ``tested`` rows, after ``trained`` others.
+
+    What is counted is the errors among all the rows or, if a class is sought, the cases that
+    are found by flagging just as many rows as the rules do.
     """
 
-    models: pd.DataFrame
-    total: int
+    entries: list[Entry]
     trained: int
     tested: int
 
 
-def compare(study: Study) -> Comparison:
-    """Fit the usual alternatives on the rules' training rows, and test all on the rest.
+def compare(
+    rules: Any, X: pd.DataFrame, y: np.ndarray, split: Split, sought: Any
+) -> Comparison:
+    """Fit the usual alternatives on the rules' training rows, and test all on the rest."""
+    rng = np.random.default_rng(split.seed)
+    train, test = (
+        rng.permutation(np.flatnonzero(r))[:MOST_ROWS]
+        for r in (~split.held_out, split.held_out)
+    )
+    if split.groups is not None:  # independent rows, for the sake of the intervals
+        test = test[first_rows(split.groups[test], len(test))]
+    said = rules.predict(X.iloc[test])
+    cases, flags = y[test] == sought, said == sought
+    known, new = _matrices(X.iloc[train], X.iloc[test])
 
-    If the certificate held nothing out, its method is run again on those training rows.
-    """
-    X, y = study.source.X, study.source.y.to_numpy()
-    train, test = (_sample(rows, study.request.seed) for rows in (~study.tested, study.tested))
-    if groups := study.source.groups:  # independent rows, for the sake of the intervals
-        test = test[np.unique(groups.numbers[test], return_index=True)[1]]
-    held_out = bool(study.result.held_out)
-    model = study.model if held_out else study.certified(~study.tested).classifier
-    said = model.predict(X.iloc[test])
-    cases = y[test] == study.positive
-    flags = said == study.positive
-    encoder = Encoder.fit(X.iloc[train])
-    known, new = encoder.transform(X.iloc[train]), encoder.transform(X.iloc[test])
-
-    def score(peer: Any) -> int:
-        with warnings.catch_warnings(action="ignore"):
-            fitted = make_pipeline(StandardScaler(), peer).fit(known, y[train])
-        if not study.seeks:
-            return int((fitted.predict(new) != y[test]).sum())
-        risks = fitted.predict_proba(new) @ (fitted.classes_ == study.positive)
+    def count(peer: Any) -> int:
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            peer.fit(known, y[train])
+        if sought is None:
+            return int((peer.predict(new) != y[test]).sum())
+        risks = peer.predict_proba(new) @ (peer.classes_ == sought)
         return round(cases_among_riskiest(risks, cases, int(flags.sum())))
 
-    own = (cases & flags) if study.seeks else said != y[test]
-    name = "These rules" if held_out else "Rules by the same method"
-    rows = [(name, model.n_weights_, int(own.sum()))]
+    own = said != y[test] if sought is None else cases & flags
+    rows = [("Rules", rules.n_weights_, int(own.sum()))]
     if len(set(y[train])) > 1:  # otherwise there is nothing to learn
         logistic = LogisticRegression(max_iter=5000)
-        tree = DecisionTreeClassifier(max_depth=3, random_state=study.request.seed)
-        scores = score(logistic), score(tree)
-        rows.append(("Logistic regression", logistic.coef_.size, scores[0]))
-        rows.append(("Tree of depth 3", tree.get_n_leaves() - 1, scores[1]))
-    if study.seeks:
-        rows.append(("Flagging at random", 0, round(cases.mean() * flags.sum())))
-    else:
+        tree = DecisionTreeClassifier(max_depth=3, random_state=split.seed)
+        counts = count(logistic), count(tree)
+        rows.append(("Logistic regression", logistic.coef_.size, counts[0]))
+        rows.append(("Tree of depth 3", tree.get_n_leaves() - 1, counts[1]))
+    if sought is None:
         largest = np.unique(y[test], return_counts=True)[1].max()
-        rows.append(("Always the largest class", 0, len(test) - largest))
-    models = pd.DataFrame(rows, columns=["model", "size", "score"])
-    total = int(cases.sum()) if study.seeks else len(test)
-    return Comparison(models, total, len(train), len(test))
+        rows.append(("Always the largest class", 0, int(len(test) - largest)))
+    else:
+        rows.append(("Flagging at random", 0, round(cases.mean() * flags.sum())))
+    total = len(test) if sought is None else int(cases.sum())
+    return Comparison([Entry(*row, total) for row in rows], len(train), len(test))
+
+
+def _matrices(train: pd.DataFrame, test: pd.DataFrame) -> tuple[Any, Any]:
+    """Standardise the numbers, and give each category a column of a sparse matrix."""
+    columns = Encoder.fit(train).columns
+    gaps = [column.name for column in columns if column.numeric and column.flags_empty]
+    known, new = (
+        np.column_stack([*(c.values(X[c.name]) for c in columns), X[gaps].isna()])
+        for X in (train, test)
+    )
+    categories = [j for j, column in enumerate(columns) if not column.numeric]
+    one_hot = OneHotEncoder(handle_unknown="ignore"), categories
+    encoder = make_column_transformer(one_hot, remainder=StandardScaler())
+    return encoder.fit_transform(known), encoder.transform(new)
 
 
 def cases_among_riskiest(risks: np.ndarray, cases: np.ndarray, flagged: int) -> float:
@@ -82,7 +108,3 @@ def cases_among_riskiest(risks: np.ndarray, cases: np.ndarray, flagged: int) -> 
     """
     ties = pd.Series(cases).groupby(-risks).agg(["size", "sum"]).cumsum()
     return float(np.interp(flagged, [0, *ties["size"]], [0, *ties["sum"]]))
-
-
-def _sample(marked: np.ndarray, seed: int) -> np.ndarray:
-    return np.random.default_rng(seed).permutation(np.flatnonzero(marked))[:MOST_ROWS]

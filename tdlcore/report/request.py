@@ -1,19 +1,14 @@
-"""What a user asks a report for."""
+"""What a user asks a report for. The command and the chapter take their defaults from here."""
 
 import csv
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
-from pathlib import Path
-
-from tdlcore.tables.cells import Spelling
-from tdlcore.tables.layout import Grid
-from tdlcore.tables.reading import given_spelling, open_grid
+from dataclasses import dataclass
+from typing import NamedTuple
 
 FORMS = ("auto", "points", "score", "linear")
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     """What a user has said about how a file is written. An empty field leaves it open."""
 
     sheet: str = ""
@@ -21,21 +16,6 @@ class Layout:
     separator: str = ""
     encoding: str = ""
     date_order: str = ""
-
-    @property
-    def given(self) -> dict[str, str]:
-        """The fields that are set."""
-        return {name: value for name, value in asdict(self).items() if value}
-
-    @property
-    def spelling(self) -> Spelling:
-        """What it says about numbers and dates."""
-        return given_spelling(self.decimal or None, self.date_order or None)
-
-    def open(self, path: Path, wanted: Sequence[str]) -> Grid:
-        """Return the table in a file that is written in this way."""
-        options = (value or None for value in (self.sheet, self.separator, self.encoding))
-        return open_grid(path, wanted, *options)
 
 
 @dataclass(frozen=True)
@@ -48,6 +28,7 @@ class Request:
     groups: str = ""
     ignore: Sequence[str] = ()
     categories: Sequence[str] = ()
+    accept: Sequence[str] = ()
     layout: Layout = Layout()
     positive: str = ""
     min_recall: float | None = None
@@ -56,14 +37,19 @@ class Request:
     delta: float = 0.05
     holdout: float = 0.3
     seed: int = 0
-    method: str = "holdout"
-    max_terms: int = 3  # this and the next limit only linear rules
+    method: str = "holdout"  # this and the next two are for linear rules
+    max_terms: int = 3
     max_features: int = 3
 
     @property
-    def needs_score(self) -> bool:
-        """Whether only a card of points will do."""
-        return self.rules == "score" or self.min_recall is not None
+    def form(self) -> str:
+        """The kind of rules that the options ask for, which is auto if they leave it open."""
+        if self.rules != "auto":
+            return self.rules
+        if self.min_recall is not None:
+            return "score"
+        usual = Request.method, Request.max_terms, Request.max_features
+        return "auto" if (self.method, self.max_terms, self.max_features) == usual else "linear"
 
 
 def names(text: str) -> list[str]:

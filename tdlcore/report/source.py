@@ -1,5 +1,6 @@
-"""The labelled rows from which a report is made."""
+"""The rows of a user's file, read and examined before anything is fitted."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -8,36 +9,39 @@ import numpy as np
 import pandas as pd
 
 from tdlcore import datasets
+from tdlcore._errors import Option, OptionError, ask
+from tdlcore.certificates.examination import Examination, examine, leaks
 from tdlcore.datasets.shipped import path_of
-from tdlcore.report.request import Request
-from tdlcore.tables.cells import listed
+from tdlcore.report.request import Layout, Request
+from tdlcore.tables.cells import Spelling, is_gap, listed
+from tdlcore.tables.doubts import Unusable
 from tdlcore.tables.layout import Grid
-from tdlcore.tables.reading import as_labelled
+from tdlcore.tables.reading import as_labelled, given_spelling, open_grid, read_columns
 from tdlcore.tables.words import as_written
 
 FEWEST_ROWS = 10
 
 
-class Groups(NamedTuple):
-    """The column that says which rows belong together, and the number of each row's group."""
-
-    column: str
-    numbers: np.ndarray
-
-
 class Source(NamedTuple):
-    """A file's labelled rows, and their ``lines`` in the ``grid`` of all its rows."""
+    """A file's labelled rows, and their ``lines`` in the ``grid`` of all its rows.
+
+    The ``unused`` columns are no features, but they may show groups or the passing of time.
+    ``grouped_by`` names the column of the groups, if there is one.
+    """
 
     path: Path
     grid: Grid
+    lines: pd.Index
     X: pd.DataFrame
     y: pd.Series
-    groups: Groups | None
-    lines: pd.Index
+    unused: pd.DataFrame
+    groups: np.ndarray | None
+    grouped_by: str
+    notes: list[str]
 
 
 def read(request: Request) -> Source:
-    """Read the table. Its ids and groups are no features."""
+    """Read and examine the table, or raise all the questions that it leaves open."""
     shipped = path_of(request.data)
     path = shipped or Path(request.data).expanduser()
     if not path.is_file():
@@ -47,37 +51,93 @@ def read(request: Request) -> Source:
             f"or xlsx file, or one of {', '.join(names)}"
         )
     target = request.target or ("target" if shipped else "")
-    grid = request.layout.open(path, [target])
-    apart = {"the option id": request.id, "the option groups": request.groups}
-    ignore = [grid.find(name, asker) for asker, name in apart.items() if name]
-    if grid.find(target, "target") in ignore:
+    grid = open_table(path, [target], request.layout)
+    id_column, group_column = (
+        name and grid.find(name, Option(option))
+        for option, name in [("id", request.id), ("groups", request.groups)]
+    )
+    if grid.find(target, Option("target")) in (id_column, group_column):
         raise ValueError(f"{target!r} is the target, so it cannot be the id or the groups")
     labelled = replace(grid, notes=list(grid.notes))  # a copy, which loses the other rows
-    ignore = list(dict.fromkeys([*ignore, *request.ignore]))
-    X, y = as_labelled(labelled, target, request.layout.spelling, ignore, request.categories)
-    if len(X) < FEWEST_ROWS:
-        raise ValueError(f"a report needs at least {FEWEST_ROWS} labelled rows, not {len(X)}")
+    ignore = [*filter(None, [id_column, group_column]), *request.ignore]
+    given = spelling(request.layout)
+    X, y, questions = as_labelled(
+        labelled, target, given, ignore, request.categories, request.accept
+    )
+    if len(y) < FEWEST_ROWS:
+        few = ValueError(f"a report needs at least {FEWEST_ROWS} labelled rows, not {len(y)}")
+        ask(questions.values() or [few])
     if twins := X.columns[X.columns.str.lower().duplicated(keep=False)].tolist():
-        raise ValueError(f"SQL cannot tell the columns {listed(twins)} apart: rename one")
+        questions[twins[0]] = ValueError(
+            f"SQL cannot tell the columns {listed(twins)} apart: rename one"
+        )
+    hint = ". If it says whose row this is, it belongs in ", Option("id")
+    questions |= {
+        n: OptionError(*q.args, *hint) for n, q in questions.items() if isinstance(q, Unusable)
+    }
+
+    accepted = grid.find_all(request.accept, Option("accept"))
+    unused = other_columns(labelled, [*X, y.name, id_column], given)
+    found, grouped_by = examined(
+        labelled, X, y.to_numpy(), unused, id_column, group_column, accepted
+    )
+    doubted = leaks(X.drop(columns=accepted, errors="ignore"), y.to_numpy(), found.groups)
+    ask((questions | doubted | found.questions).values())
+
     # A text column keeps its kind even if it is empty in all the training rows.
     # The categories of a shipped set are known in advance.
     text = X.select_dtypes(object).columns
     X = X.astype(dict.fromkeys(text, "category" if shipped else "string"))
-    groups = groups_in(labelled, request.id, request.groups)
-    return Source(path, grid, X, y, groups, labelled.cells.index)
+    notes = [*labelled.notes, *found.notes]
+    return Source(
+        path, grid, labelled.cells.index, X, y, unused, found.groups, grouped_by, notes
+    )
 
 
-def text_in(grid: Grid, name: str, asker: str) -> pd.Series:
-    """Return a column as it is written, under the file's own name for it."""
-    return as_written(grid.column(grid.find(name, asker))).values
+def open_table(path: Path, wanted: Sequence[str], layout: Layout) -> Grid:
+    """Return the table that has the wanted columns, in a file that is written in this way."""
+    return open_grid(
+        path, wanted, layout.sheet or None, layout.separator or None, layout.encoding or None
+    )
 
 
-def groups_in(grid: Grid, id_column: str, group_column: str) -> Groups | None:
-    """Return the groups that are named, or else those of the ids, if any id is repeated."""
-    if not (group_column or id_column):
-        return None
-    names = text_in(grid, group_column or id_column, "the option groups")
-    if not group_column and names.dropna().is_unique:
-        return None
-    # The rows with no name count as one group, since they may be one.
-    return Groups(str(names.name), pd.factorize(names, use_na_sentinel=False)[0])
+def spelling(layout: Layout) -> Spelling:
+    """Return what a layout says about numbers and dates."""
+    return given_spelling(layout.decimal or None, layout.date_order or None)
+
+
+def text_in(grid: Grid, name: str, option: str) -> pd.Series:
+    """Return the column that an option names, as it is written."""
+    return as_written(grid.column(grid.find(name, Option(option)))).values
+
+
+def other_columns(grid: Grid, known: Sequence[str], given: Spelling) -> pd.DataFrame:
+    """Return those of a grid's further columns that can be read."""
+    readings = read_columns(
+        grid, [name for name in grid.cells if name not in known], [], given, {}
+    )
+    values = {name: reading.values for name, reading in readings.items()}
+    return pd.DataFrame(values, grid.cells.index).reset_index(drop=True)
+
+
+def examined(
+    grid: Grid,
+    X: pd.DataFrame,
+    y: np.ndarray,
+    unused: pd.DataFrame,
+    id_column: str,
+    group_column: str,
+    accept: Sequence[str],
+) -> tuple[Examination, str]:
+    """Examine labelled rows. Return what was found, and the column that groups them, if any."""
+    if group_column:
+        return examine(X, y, _names(grid, group_column, "groups")), group_column
+    ids = _names(grid, id_column, "id") if id_column else None
+    repeated = ids is not None and not ids.dropna().is_unique
+    return examine(X, y, None, accept, ids, unused), id_column if repeated else ""
+
+
+def _names(grid: Grid, column: str, option: str) -> pd.Series:
+    """Return the names in a column of ids or groups. A mark such as n/a is no name."""
+    names = text_in(grid, column, option)
+    return names.mask(names.map(is_gap))

@@ -2,13 +2,13 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from tdlcore._errors import Option, OptionError
 from tdlcore.learn import DecisionListClassifier, MultilevelClassifier, RiskScoreClassifier
 from tdlcore.models import storage
-from tdlcore.report.study import Study
-from tdlcore.tables.layout import Grid
 
 _KINDS = (DecisionListClassifier, MultilevelClassifier, RiskScoreClassifier)
 
@@ -21,7 +21,6 @@ class Promise(NamedTuple):
 
     day: str
     file: str
-    sha256: str
     target: str
     id: str
     groups: str
@@ -29,47 +28,56 @@ class Promise(NamedTuple):
     bound: float
     recall: list[float]
     precision: list[float]
+    positive: Any = None
+    accept: Sequence[str] = ()
+    seen: Sequence[dict[str, Any]] = ()
+    sha256: str = ""  # of the table's cells, which format 2 has in the place of ``seen``
 
 
-def dumps(study: Study) -> str:
+def dumps(model: Any, promise: Promise) -> str:
     """Return the text of ``model.json``, which ``from_json`` reads like any other."""
-    result, source = study.result, study.source
-    classes = study.model.classes_.tolist()
-    promise = Promise(
-        day=str(study.day),
-        file=source.path.name,
-        sha256=fingerprint(source.grid),
-        target=str(source.y.name),
-        id=study.request.id,
-        groups=source.groups.column if source.groups else "",
-        delta=result.delta,
-        bound=result.bound,
-        recall=[result.recall[c] for c in classes] if result.recall else [],
-        precision=[result.precision[c] for c in classes] if result.precision else [],
+    content = promise._asdict()
+    del content["sha256"]
+    return json.dumps(json.loads(model.to_json()) | {"promise": content}) + "\n"
+
+
+def fingerprint(text: str) -> str:
+    """Return a short name for the text of a model."""
+    return hashlib.sha256(text.strip().encode()).hexdigest()[:8]
+
+
+def find(path: Path, wanted: str = "") -> Path:
+    """Return a model's file. One with a fingerprint may have been moved by a later report."""
+    path = path / "model.json" if path.is_dir() else path
+    if not wanted:
+        return path
+    for file in [path, *path.parent.glob("earlier/*/model.json")]:
+        if fingerprint(_text(file)) == wanted:
+            return file
+    raise OptionError(
+        Option("fingerprint"), f" is not that of {path}, or of an earlier model beside it"
     )
-    return json.dumps(json.loads(study.model.to_json()) | {"promise": promise._asdict()})
 
 
 def load(path: Path) -> tuple[Any, Promise | None]:
-    """Return the classifier in a file or a report's folder, and its promise if it has one."""
-    path = path / "model.json" if path.is_dir() else path
+    """Return the classifier in a file, and its promise if it has one."""
+    text = _text(path)
     try:
-        text = path.read_text(encoding="utf-8-sig", errors="replace")
         content = storage.envelope(text)
         kinds = [kind for kind in _KINDS if kind.__name__ == content.get("kind")]
         if not kinds:
             raise ValueError(f"it holds a {content.get('kind')}, which knows no columns")
         promise = _checked(Promise(**content["promise"])) if "promise" in content else None
         return kinds[0].from_json(text), promise
-    except OSError as error:
-        raise ValueError(f"cannot read {str(path)!r}: {error.strerror}") from None
     except (ValueError, TypeError) as error:
         raise ValueError(f"cannot use {str(path)!r} as a model: {error}") from None
 
 
-def fingerprint(grid: Grid) -> str:
-    """Return the SHA-256 of a table's cells, which saving its file again does not change."""
-    return hashlib.sha256(grid.cells.to_csv(index=False).encode(errors="replace")).hexdigest()
+def _text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig", errors="replace")
+    except OSError as error:
+        raise ValueError(f"cannot read {str(path)!r}: {error.strerror}") from None
 
 
 def _checked(promise: Promise) -> Promise:

@@ -6,7 +6,7 @@ A column is a named Series of cells, indexed by line. An empty cell is the text 
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple, Self
@@ -30,6 +30,16 @@ Cell = str | Number | datetime
 Rows = dict[int, list[Cell]]
 
 
+class Sheet(NamedTuple):
+    """A file's rows, what was found out about the file, and what it hides, counted from 1."""
+
+    rows: Rows
+    source: dict[str, str]
+    notes: list[str]
+    hidden_rows: Set[int] = frozenset()
+    hidden_columns: Set[int] = frozenset()
+
+
 @dataclass(frozen=True)
 class Spelling:
     """How a file wrote a column. A field is empty where the file did not show it."""
@@ -38,6 +48,7 @@ class Spelling:
     unit: str = ""
     date_order: str = ""
     exact: bool = False  # categories were taken just as they were written
+    header: str = ""  # the name as the file has it, if that is not tidy
 
 
 class Reading(NamedTuple):
@@ -63,6 +74,21 @@ _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")
 def tidy(text: object) -> str:
     """Return text with its accents composed, single spaces, and nothing invisible."""
     return " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFC", str(text))).split())
+
+
+class Tidied(str):
+    """Tidy text that remembers how it was ``written``."""
+
+    written: str
+
+
+def tidied(text: str) -> str:
+    """Return a file's cell as tidy text, which is ``Tidied`` if that has changed it."""
+    if (clean := tidy(text)) == text:
+        return text
+    cell = Tidied(clean)
+    cell.written = text
+    return cell
 
 
 def fold(text: object) -> str:

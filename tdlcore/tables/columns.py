@@ -92,6 +92,11 @@ class Column:
         return self.kind in ("number", "date")
 
     @property
+    def holds_bits(self) -> bool:
+        """Whether its numbers were all 0 or 1."""
+        return self.extent == (0, 1, 1, 1)
+
+    @property
     def undeclared(self) -> bool:
         """Whether it has categories that were read off the rows."""
         return self.kind == "category" and not self.declared

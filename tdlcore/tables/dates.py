@@ -6,6 +6,7 @@ from datetime import datetime
 
 import pandas as pd
 
+from tdlcore._errors import Option, OptionError
 from tdlcore.tables.cells import (
     Cell,
     Reading,
@@ -109,18 +110,21 @@ def as_dates(cells: pd.Series, given: str = "", known: str = "") -> Reading:
     if not suited:
         raise StrayCell.among(cells, "dates", min(faults.values(), key=len)[0])
     if known in orders and known not in suited:
-        raise ValueError(
+        raise OptionError(
             f"in column {cells.name!r}, {where(cells, faults[known][0])} is not in the order "
-            f"of training, {known!r}: correct it, or set the option date_order to {suited[0]!r}"
+            f"of training, {known!r}: correct it, or set the option ",
+            Option("date_order"),
+            f" to {suited[0]!r}",
         )
     order, *others = [known] if known in suited else suited
     dates = readings[order]
     for other in others:
         if cell := next((c for c in written if dates[c] != readings[other][c]), None):
-            raise ValueError(
+            raise OptionError(
                 f"in column {cells.name!r}, {where(cells, cell)} may be {dates[cell]:%Y-%m-%d} "
-                f"or {readings[other][cell]:%Y-%m-%d}: set the option date_order to "
-                f"{order!r} or {other!r}"
+                f"or {readings[other][cell]:%Y-%m-%d}: set the option ",
+                Option("date_order"),
+                f" to {order!r} or {other!r}",
             )
     remarks = emptied(filter(is_gap, distinct))
     if odd := next((c for c in written if not str(c).startswith(f"{dates[c]:%Y-%m-%d}")), None):

@@ -10,8 +10,9 @@ from contextlib import suppress
 
 from bs4 import UnicodeDammit
 
+from tdlcore._errors import Option, OptionError
 from tdlcore._progress import progress
-from tdlcore.tables.cells import Cell, Rows, fold, listed, tidy
+from tdlcore.tables.cells import Cell, Rows, Sheet, fold, listed, tidied
 
 _SEPARATORS = ",;\t|"
 _MOST_NULS = 0.1  # of the characters: more are a sign of UTF-16 without its mark, or of no text
@@ -20,7 +21,7 @@ _SAMPLE = 100_000  # characters, from which the separator is chosen
 
 def read_delimited(
     content: bytes, wanted: Sequence[str], separator: str | None, encoding: str | None
-) -> tuple[Rows, dict[str, str], list[str]]:
+) -> Sheet:
     """Return the rows that are not empty, the encoding and the separator, and notes."""
     text, used = _decode(content, encoding)
     text = re.sub(r"\r\n?", "\n", text)
@@ -32,18 +33,20 @@ def read_delimited(
     separator = "\t" if separator in ("tab", r"\t") else separator
     separator = separator or _choose_separator(text[:_SAMPLE], wanted)
     if len(separator) != 1 or separator in '"\n':
-        raise ValueError(f"the option separator must be one character or 'tab': {separator!r}")
+        raise OptionError(
+            Option("separator"), f" must be one character or 'tab': {separator!r}"
+        )
     lines = dict(progress(_split(text, separator), "reading lines", text.count("\n")))
     notes = _check_spanning(lines, separator)
     one_column = all(len(row) <= 1 for row in lines.values())  # so "" is an empty cell
     rows: Rows = {}
     for line in progress(list(lines), "tidying lines"):
-        cells: list[Cell] = list(map(tidy, lines.pop(line)))
+        cells: list[Cell] = list(map(tidied, lines.pop(line)))
         if any(cells) or (one_column and cells):
             rows[line] = cells
     if not encoding and not used.startswith("utf"):
         notes.append("The encoding is a guess. If letters look wrong, set the option encoding.")
-    return rows, {"encoding": used, "separator": separator}, notes
+    return Sheet(rows, {"encoding": used, "separator": separator}, notes)
 
 
 def _decode(content: bytes, encoding: str | None) -> tuple[str, str]:
@@ -61,9 +64,11 @@ def _decode(content: bytes, encoding: str | None) -> tuple[str, str]:
         ):
             text = decoded.unicode_markup  # and not one of the library's own wilder guesses
     if text is None or text.count("\0") > _MOST_NULS * len(text):
-        raise ValueError(
+        raise OptionError(
             f"the file is not text in {encoding or 'Unicode or cp1252'}: save it as CSV UTF-8, "
-            "or set the option encoding, such as cp1250, cp1251, cp932, gbk or utf-16-le"
+            "or set the option ",
+            Option("encoding"),
+            ", such as cp1250, cp1251, cp932, gbk or utf-16-le",
         )
     return text, codecs.lookup(used or "utf-8").name
 
@@ -74,7 +79,7 @@ def _split(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     opened = rf'(?<![^{end}]) *+(?:("(?:[^"]++|"")*+") *?(?![^{end}])|("[^{end}]*))'
     text = re.sub(opened, lambda cell: cell[1] or '"' + cell[2].replace('"', '""') + '"', text)
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(io.StringIO(text), delimiter=separator)
     line = 1
     for row in reader:
         yield line, row
@@ -98,9 +103,10 @@ def _choose_separator(sample: str, wanted: Sequence[str]) -> str:
     scores = {separator: fitness(separator) for separator in _SEPARATORS}
     best = max(scores, key=scores.__getitem__)
     if scores[best] <= (0, 1):
-        raise ValueError(
+        raise OptionError(
             "no comma, semicolon, tab or bar divides the lines into equally many cells: "
-            "mend the lines that are too long or short, or set the option separator"
+            "mend the lines that are too long or short, or set the option ",
+            Option("separator"),
         )
     return best
 

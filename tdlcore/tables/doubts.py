@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
+from tdlcore._errors import Option, OptionError
 from tdlcore.tables.cells import Reading, listed
 from tdlcore.tables.columns import Column, date_of
 from tdlcore.tables.numbers import is_word
@@ -17,12 +19,43 @@ _IDENTIFIER = re.compile(
     rf"(?i:((^|[\W_])(id|no|nr|number|key)\.?|^({_THINGS}){_ENDING}|^index|^row|^#)$)"
     r"|[a-z](I[dD]|No|Nr|Number|Key)$"
 )
+_PEOPLE = "cust(omer)?|client|user|patient|account|member|employee|subject|person|student"
+_PEOPLE += "|household|family|participant|respondent|e-?mail"
+_UNIT = re.compile(
+    rf"(?i:(^|[\W_])id$|^({_THINGS}).?{_ENDING}\.?$|^({_PEOPLE})(.?({_ENDING}|name|code|ref))?$)"
+    r"|[a-z]I[dD]$"
+)
 _CLOCK = re.compile(r"\d\d?:\d\d(:\d\d)?( ?[AaPp][Mm])?")
 _FEWEST_IDENTIFIERS = 10  # so many different values are not yet odd
 _MOST_CATEGORIES = 1000
 _MORE_BLANK = 0.3  # a rise in the share of empty cells that is worth a warning
 _LEEWAY = 3  # new values may be this many times the old, and still be on their scale
 _FEWEST_FOR_A_SHIFT = 5  # fewer values may well lie outside the usual range by chance
+_NEARLY_ALL = 0.9
+_OTHER_SCALE = 2  # the factor between two medians from which another unit is likely
+
+
+class Unusable(OptionError):
+    """No rule should be learned from a column."""
+
+    @classmethod
+    def of(cls, name: str, what: str) -> Self:
+        return cls(
+            f"column {name!r} looks like {what}. Name it in the option ",
+            Option("ignore"),
+            ", or in ",
+            Option("categories"),
+            " if each value is a category",
+        )
+
+
+def names_a_unit(name: str) -> bool:
+    """Say whether a column's name is that of an identifier, or of a customer or the like.
+
+    >>> [names_a_unit(name) for name in ("Customer", "shopId", "patient name", "week no")]
+    [True, True, True, False]
+    """
+    return bool(_UNIT.search(name))
 
 
 def unusable(name: str, values: pd.Series) -> str:
@@ -93,13 +126,38 @@ def changes(column: Column, values: pd.Series) -> Iterator[str]:
         yield f"has values unlike those in training, which ran from {low} to {high}"
 
 
+def is_unlike(column: Column, values: pd.Series) -> bool:
+    """Say whether a column of new rows has changed as a whole, and not just in a few rows."""
+    given = values.dropna()
+    if len(values) < _FEWEST_FOR_A_SHIFT:
+        return False
+    if len(given) <= (1 - _NEARLY_ALL) * (1 - column.empty_share) * len(values):
+        return column.empty_share ** (len(values) - len(given)) < 1 - _NEARLY_ALL
+    if len(given) < _FEWEST_FOR_A_SHIFT or column.kind == "date":  # new dates are later ones
+        return False
+    if not column.numeric:
+        return bool(given.isin(column.categories).mean() <= 1 - _NEARLY_ALL)
+    numbers = column.numbers(given[given != 0])
+    if not _mostly_unusual(column, numbers):
+        return False
+    _, low, high, _ = column.extent
+    ratio = np.median(numbers) / (column.fill or (low + high) / 2 or high)
+    return not 1 / _OTHER_SCALE < ratio < _OTHER_SCALE
+
+
+def _mostly_unusual(column: Column, numbers: np.ndarray) -> bool:
+    if not column.extent or len(numbers) < _FEWEST_FOR_A_SHIFT:
+        return False
+    _, low, high, _ = column.extent
+    return bool(np.mean((numbers < low) | (numbers > high)) > 0.5)
+
+
 def _out_of_range(column: Column, numbers: np.ndarray) -> bool:
     """Say whether most numbers are unusual, or one is far beyond all that training saw."""
     if not column.extent:
         return False
-    least, low, high, most = column.extent
+    least, *_, most = column.extent
     numbers = numbers[numbers != 0]  # zero is the same in any unit
     width = most - least or abs(most)
-    unusual = (numbers < low) | (numbers > high)
     far = (numbers < least - width) | (numbers > most + width)
-    return bool(far.any() or (len(numbers) >= _FEWEST_FOR_A_SHIFT and unusual.mean() > 0.5))
+    return bool(far.any() or _mostly_unusual(column, numbers))

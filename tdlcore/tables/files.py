@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from tdlcore.tables.cells import Rows
+from tdlcore.tables.cells import Sheet
 from tdlcore.tables.delimited import read_delimited
 from tdlcore.tables.workbooks import read_workbook
 
@@ -36,7 +36,7 @@ def read_cells(
     sheet: str | None,
     separator: str | None,
     encoding: str | None,
-) -> tuple[Rows, dict[str, str], list[str]]:
+) -> Sheet:
     """Return the rows that are not empty, what was found out about the file, and notes.
 
     The ``wanted`` names of columns show which sheet, or which separator, is the right one.

@@ -1,15 +1,16 @@
 """Where the table is among a file's rows: the header, and what stands around it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from itertools import islice
 
 import pandas as pd
 
+from tdlcore._errors import Option, OptionError
 from tdlcore.tables import numbers
-from tdlcore.tables.cells import Cell, Rows, fold, listed, tidy
+from tdlcore.tables.cells import Cell, Rows, Sheet, Tidied, fold, listed, tidy
 
 HEADER_WITHIN = 100  # rows from the top
 #: The cell of a formula whose value was never stored. No tidy text equals it.
@@ -29,6 +30,8 @@ class Grid:
     notes: list[str]
     dropped: list[int]  # the lines under the header that were left out
     nameless: list[int]  # the columns, counted from 1, that were left out for having no name
+    headers: dict[str, str]  # how the file wrote each name that was not tidy
+    hidden: list[str]  # the columns that a workbook does not show
 
     @property
     def separator(self) -> str:
@@ -42,6 +45,10 @@ class Grid:
         folded = fold(name)
         return [n for n in self.cells.columns.unique() if fold(n) == folded]
 
+    def has(self, name: str) -> bool:
+        """Say whether there is a column of this name, in any case."""
+        return bool(name and self._matches(name))
+
     def find(self, name: str, asker: str) -> str:
         """Return the one match for a name, or say who asked for it in vain."""
         if len(same := self._matches(name)) == 1:
@@ -49,22 +56,26 @@ class Grid:
         names = list(self.cells.columns)
         place = f"sheet {self.source['sheet']!r}" if "sheet" in self.source else "file"
         if name:
-            message = f"{asker} names {name!r}, but the {place} has no such column"
+            message = f" names {name!r}, but the {place} has no such column"
         else:
-            message = f"the option {asker} needs the name of a column"
+            message = " needs the name of a column"
         if close := get_close_matches(str(name), names, 1):
             message += f" (is it {close[0]!r}?)"
         message += f". The columns are {listed(names, 40)}"
-        if "sheet" in self.source:
-            message += ". The option sheet chooses another sheet"
-        raise ValueError(message)
+        other = ". The option ", Option("sheet"), " chooses another sheet"
+        raise OptionError(asker, message, *(other if "sheet" in self.source else ()))
+
+    def find_all(self, names: Iterable[str], asker: str) -> list[str]:
+        """Return the matches for several names, each once."""
+        return list(dict.fromkeys(self.find(name, asker) for name in names))
 
     def column(self, name: str) -> pd.Series:
         """Return a column that is needed. One that is not may have any fault."""
         cells = self.cells[name]
         if isinstance(cells, pd.DataFrame):
-            raise ValueError(
-                f"two columns are named {name!r}: rename one, or name it in the option ignore"
+            raise OptionError(
+                f"two columns are named {name!r}: rename one, or name it in the option ",
+                Option("ignore"),
             )
         if "sheet" in self.source and NOT_COMPUTED in (found := cells.tolist()):
             raise ValueError(
@@ -75,14 +86,14 @@ class Grid:
         return cells
 
 
-def lay_out(
-    rows: Rows, wanted: Sequence[str], source: dict[str, str], notes: list[str]
-) -> Grid:
-    """Return the table in some rows. Titles, totals, footnotes and an index are left out."""
+def lay_out(sheet: Sheet, wanted: Sequence[str]) -> Grid:
+    """Return the table in a sheet. Titles, totals, footnotes and an index are left out."""
+    rows, source, notes, hidden_rows, hidden_columns = sheet
     if not rows:
         raise ValueError("the file is empty" if "sheet" not in source else "the sheet is empty")
     rows = dict(sorted(rows.items()))
     top = _header_line(rows, wanted, strict=False)
+    headers = {str(name): name.written for name in rows[top] if isinstance(name, Tidied)}
     header = [str(name) for name in rows.pop(top)]
     width = max(j for j, name in enumerate(header) if name) + 1
     if "sheet" in source:  # a sheet does not store the empty cells at the end of a row
@@ -113,7 +124,12 @@ def lay_out(
             else:
                 nameless.append(j + 1)
     dropped = sorted(line for line in aside if line > top)
-    return Grid(cells.rename(columns=dict(enumerate(header))), source, notes, dropped, nameless)
+    if unseen := len(hidden_rows & rows.keys()):
+        notes.append(f"Hidden in the sheet, and read like the others: {unseen:,} of the rows.")
+    hidden = [header[j] for j in cells.columns if j + 1 in hidden_columns]
+    nameless = [column for column in nameless if column not in hidden_columns]
+    cells = cells.rename(columns=dict(enumerate(header)))
+    return Grid(cells, source, notes, dropped, nameless, headers, hidden)
 
 
 def has_columns(rows: Rows, wanted: Sequence[str]) -> bool:

@@ -7,14 +7,13 @@ from typing import Any
 
 import pandas as pd
 
+from tdlcore._errors import ask
 from tdlcore._progress import progress
 from tdlcore.tables import dates, doubts, numbers, words
 from tdlcore.tables.cells import Reading, Spelling, fold, listed
 from tdlcore.tables.columns import Column
 from tdlcore.tables.layout import Grid
 from tdlcore.tables.reading import as_frame, as_names, given_spelling, open_grid
-
-_ZEROS_AND_ONES = (0, 1, 1, 1)  # the extent of a column that holds nothing else
 
 
 def read_rows(
@@ -85,7 +84,7 @@ def as_trained(
             return words.as_known(cells, column.categories, known.exact or column.name in exact)
         if column.kind == "date":
             return dates.as_dates(cells, given.date_order, known.date_order)
-        if column.extent == _ZEROS_AND_ONES:
+        if column.holds_bits:
             cells = words.truths_as_digits(cells)
         own = marked[cells.name][1] if cells.name in marked else ""
         found = numbers.as_numbers(cells, own, file, given.decimal, known.decimal)
@@ -93,14 +92,16 @@ def as_trained(
         return found
 
     readings = {}
+    questions = []
     for name, column in progress(wanted.items(), "reading columns"):
         try:
             readings[name] = read(column, grid.column(grid.find(name, "the model")))
-        except ValueError:
+        except ValueError as error:
             if name in used:
-                raise
+                questions.append(error)
             readings[name] = read(column, pd.Series("", grid.cells.index, object))
             grid.notes.append(f"Missing or unreadable, but no rule uses it: {name!r}.")
+    ask(questions)
     X = as_frame(readings, grid).set_axis(grid.cells.index.rename("line"))
     X.attrs["warnings"] = [
         f"Column {name!r} {change}."

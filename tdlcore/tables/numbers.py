@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 
 import pandas as pd
 
+from tdlcore._errors import Option, OptionError
 from tdlcore.tables.cells import (
     Cell,
     Number,
@@ -172,9 +173,11 @@ def as_numbers(
         if (number := parse(cell, marks[0])) is None:
             raise StrayCell.among(cells, "numbers", cell)
         if marks[1:] and (other := parse(cell, marks[1])) and other != number:
-            raise ValueError(
+            raise OptionError(
                 f"in column {cells.name!r}, {where(cells, cell)} may be {number.value:g} or "
-                f"{other.value:g}: set the option decimal to '.' or ','"
+                f"{other.value:g}: set the option ",
+                Option("decimal"),
+                " to '.' or ','",
             )
         numbers[cell] = number
     unit = _shared_unit(cells, numbers)

@@ -1,13 +1,15 @@
 """People's own tables, as spreadsheets save them."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import asdict, replace
 from os import PathLike
 from pathlib import Path
+from typing import NamedTuple, TypeVar
 
 import pandas as pd
 
+from tdlcore._errors import Option, OptionError, ask
 from tdlcore._progress import progress
 from tdlcore.tables import dates, doubts, numbers, words
 from tdlcore.tables.cells import Reading, Spelling, StrayCell, listed
@@ -17,6 +19,8 @@ from tdlcore.tables.layout import Grid, lay_out
 
 _KINDS = {"M": "date", "i": "number", "f": "number"}
 
+T = TypeVar("T")
+
 
 def read_table(
     path: str | PathLike[str],
@@ -24,6 +28,7 @@ def read_table(
     *,
     ignore: str | Iterable[str] = (),
     categories: str | Iterable[str] = (),
+    accept: str | Iterable[str] = (),
     sheet: str | None = None,
     decimal: str | None = None,
     separator: str | None = None,
@@ -34,7 +39,7 @@ def read_table(
 
     Each column is read as numbers, dates or categories. Titles, totals, footnotes, an unnamed
     index and rows with no label are left out. What cannot be read with confidence raises a
-    ValueError that names the cause: so do identifiers and free text. Text columns are not
+    ValueError that names every cause: so do identifiers and free text. Text columns are not
     pandas categoricals, as nobody declared their categories.
 
     Kinds and spellings are inferred from all rows, also those that ``certify`` later holds
@@ -46,13 +51,15 @@ def read_table(
     path : str or path
     target : str
         The column that holds the classes, from 2 to 100. Names are matched in any case. More
-        than two are refused if they look like a quantity, or one is so rare as to seem a slip.
+        than two are refused if they look like a quantity, or one is so rare as to seem a typo.
     ignore : str or list of str
         Columns to leave out.
     categories : str or list of str
         Columns to take as categories just as they are written, even if they hold numbers,
         ``NA``, many values, or values that differ only in case. Naming the target here says
         only that its classes are meant, however rare or like a quantity.
+    accept : str or list of str
+        Hidden columns of a workbook to read. Any other that is not named is left out.
     sheet : str, optional
         The sheet of a workbook. By default it is the visible one that has the target.
     decimal : "." or ",", optional
@@ -89,7 +96,17 @@ def read_table(
     """
     given = given_spelling(decimal, date_order)
     grid = open_grid(path, [target], sheet, separator, encoding)
-    return as_labelled(grid, target, given, ignore, categories)
+    X, y, questions = as_labelled(grid, target, given, ignore, categories, accept)
+    ask(questions.values())
+    return X, y
+
+
+class Labelled(NamedTuple):
+    """A table as far as it could be read, and what must be asked about each other column."""
+
+    X: pd.DataFrame
+    y: pd.Series
+    questions: dict[str, ValueError]
 
 
 def as_labelled(
@@ -98,20 +115,50 @@ def as_labelled(
     given: Spelling,
     ignore: str | Iterable[str] = (),
     categories: str | Iterable[str] = (),
-) -> tuple[pd.DataFrame, pd.Series]:
+    accept: str | Iterable[str] = (),
+) -> Labelled:
     """Return the features and the labels in a grid, which loses its unlabelled rows."""
-    target = grid.find(target, "target")
+    target = grid.find(target, Option("target"))
+    ignored = grid.find_all(as_names(ignore), Option("ignore"))
+    exact = grid.find_all(as_names(categories), Option("categories"))
+    named = [target, *ignored, *exact, *grid.find_all(as_names(accept), Option("accept"))]
+    questions: dict[str, ValueError] = {}
     if grid.nameless:
-        raise ValueError(f"column {grid.nameless[0]} has no name in the header: add one")
-    ignored = [grid.find(name, "ignore") for name in as_names(ignore)]
-    exact = [grid.find(name, "categories") for name in as_names(categories)]
-    y = _take_labels(grid, target, declared=target in exact)
+        questions[""] = ValueError(
+            f"column {grid.nameless[0]} has no name in the header: add one"
+        )
+    try:
+        y = _take_labels(grid, target, declared=target in exact)
+    except ValueError as error:
+        y, questions[target] = pd.Series(name=target), error
     if ignored:
         grid.notes.append(f"Left out on request: {listed(ignored, len(ignored))}.")
-    columns = {n: grid.column(n) for n in grid.cells.columns if n not in (target, *ignored)}
-    if not columns:
-        raise ValueError(f"no column is left from which to predict {target!r}")
+    if hidden := [name for name in grid.hidden if name not in named]:
+        grid.notes.append(f"Left out for being hidden: {listed(hidden, len(hidden))}.")
+    wanted = grid.cells.columns.drop([target, *ignored, *hidden]).unique()
+    if wanted.empty:
+        ask(
+            [
+                *questions.values(),
+                ValueError(f"no column is left from which to predict {target!r}"),
+            ]
+        )
+    readings = read_columns(grid, wanted, exact, given, questions)
+    for name in (name for name in readings if name not in exact):
+        if what := doubts.unusable(name, readings[name].values):
+            questions[name] = doubts.Unusable.of(name, what)
+    return Labelled(as_frame(readings, grid), y, questions)
 
+
+def read_columns(
+    grid: Grid,
+    names: Iterable[str],
+    exact: list[str],
+    given: Spelling,
+    questions: dict[str, ValueError],
+) -> dict[str, Reading]:
+    """Find each column's kind, and read it. Add those that cannot be read to the questions."""
+    columns = _each(names, grid.column, questions)
     free = {name: cells for name, cells in columns.items() if name not in exact}
     dated = [name for name, cells in free.items() if dates.holds_dates(cells)]
     marks = {
@@ -121,7 +168,8 @@ def as_labelled(
     numeric = [name for name in marks if marks[name] and name not in codes]
     file = numbers.Convention.of(((columns[n], marks[n]) for n in numeric), grid.separator)
 
-    def read(name: str, cells: pd.Series) -> Reading:
+    def read(name: str) -> Reading:
+        cells = columns[name]
         if name in exact:
             return words.as_written(cells)
         if name in dated:
@@ -137,19 +185,25 @@ def as_labelled(
             found.remarks.extend(words.lost_quantities(found.values))
         return found
 
-    try:
-        readings = {n: read(n, columns[n]) for n in progress(columns, "reading columns")}
-    except StrayCell as error:
-        raise ValueError(
-            f"{error}, or name the column in the option categories or ignore"
-        ) from None
-    faults = {name: doubts.unusable(name, readings[name].values) for name in free}
-    if named := [f"column {name!r} looks like {what}" for name, what in faults.items() if what]:
-        raise ValueError(
-            f"{'; '.join(named)}. Name such columns in the option ignore, or in categories "
-            "if each value is a category"
-        )
-    return as_frame(readings, grid), y
+    return _each(progress(columns, "reading columns"), read, questions)
+
+
+def _each(
+    names: Iterable[str], work: Callable[[str], T], questions: dict[str, ValueError]
+) -> dict[str, T]:
+    """Return the result for each column that has one. Add the others to the questions."""
+    found = {}
+    for name in names:
+        try:
+            found[name] = work(name)
+        except StrayCell as error:
+            other_ways = Option("categories"), " or ", Option("ignore")
+            questions[name] = OptionError(
+                f"{error}, or name the column in the option ", *other_ways
+            )
+        except ValueError as error:
+            questions[name] = error
+    return found
 
 
 def kind_of(values: pd.Series) -> str:
@@ -167,9 +221,9 @@ def as_names(names: str | Iterable[str] | None) -> list[str]:
 def given_spelling(decimal: str | None, date_order: str | None) -> Spelling:
     """Return what the user has said about the spelling."""
     if decimal not in (None, ".", ","):
-        raise ValueError(f"the option decimal must be '.' or ',', not {decimal!r}")
+        raise OptionError(Option("decimal"), f" must be '.' or ',', not {decimal!r}")
     if date_order not in (None, *dates.DATE_ORDERS):
-        raise ValueError(f"the option date_order must be dmy, mdy or ymd, not {date_order!r}")
+        raise OptionError(Option("date_order"), f" must be dmy, mdy or ymd, not {date_order!r}")
     return Spelling(decimal=decimal or "", date_order=date_order or "")
 
 
@@ -181,10 +235,9 @@ def open_grid(
     encoding: str | None,
 ) -> Grid:
     """Return the table in a file. The ``wanted`` columns show where it is."""
-    rows, source, notes = read_cells(
-        Path(path).expanduser(), wanted, sheet, separator, encoding
+    return lay_out(
+        read_cells(Path(path).expanduser(), wanted, sheet, separator, encoding), wanted
     )
-    return lay_out(rows, wanted, source, notes)
 
 
 def _take_labels(grid: Grid, target: str, declared: bool) -> pd.Series:
@@ -192,7 +245,10 @@ def _take_labels(grid: Grid, target: str, declared: bool) -> pd.Series:
     y, remarks, _ = words.as_labels(grid.column(target), declared)
     grid.notes += [f"In the target, {remark}." for remark in remarks]
     if unlabelled := grid.cells.index.difference(y.index).tolist():
-        grid.notes.append(f"Left out for having no label: line {listed(unlabelled)}.")
+        grid.notes.append(
+            f"Left out for having no label: line {listed(unlabelled)}. That is "
+            f"{len(unlabelled):,} of the {len(grid.cells):,} rows."
+        )
         grid.cells = grid.cells.loc[y.index]
     return pd.Series(y.tolist(), name=target)
 
@@ -203,11 +259,15 @@ def as_frame(readings: Mapping[str, Reading], grid: Grid) -> pd.DataFrame:
     lines = [
         "; ".join([f"{name}: {kind_of(r.values)}", *r.remarks]) for name, r in readings.items()
     ]
+    spellings = {
+        name: asdict(replace(r.spelling, header=grid.headers.get(name, "")))
+        for name, r in readings.items()
+    }
     X.attrs = {  # pandas copies this at every step, so it holds no object for each column
         "source": grid.source,
         "notes": grid.notes,
         "columns": "\n".join(lines),
         "remarks": {name: r.remarks for name, r in readings.items() if r.remarks},
-        SPELLINGS: json.dumps({name: asdict(r.spelling) for name, r in readings.items()}),
+        SPELLINGS: json.dumps(spellings),
     }
     return X

@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Sequence
 import pandas as pd
 
 from tdlcore._checks import MAX_CLASSES
+from tdlcore._errors import Option, OptionError
 from tdlcore.tables.cells import (
     MISSING,
     NO_VALUE,
@@ -25,9 +26,9 @@ from tdlcore.tables.columns import Category
 _AMOUNT = re.compile(r"(\W{1,3}|\w{1,3}\.? )?\d[\d.,]*\D{0,12}|.*\b(19|20)\d\d\b.*")
 _NUMBER = re.compile(r"[-+]?[.,]?\d[\d.,]*")
 _KEPT = "{!r} kept as a category"
-_FEWEST_IN_A_CLASS = 3  # of several classes, one with fewer rows is more likely a slip,
+_FEWEST_IN_A_CLASS = 3  # of several classes, one with fewer rows is more likely a typo,
 _RARE_CLASS = 0.01  # and so is one with less than this share of the commonest's rows
-_COMMON_NONE = 0.25  # with this share of them, None is an answer and not the lack of one
+_ANSWERS = {"none", "unknown", "missing", "-", "--", "\u2013", "\u2014"}  # or no label
 _MOST_NUMBERED_CLASSES = 20  # more whole numbers are more likely ages or counts
 
 
@@ -74,7 +75,7 @@ def as_known(cells: pd.Series, categories: Sequence[Category], exact: bool) -> R
     """Read words as the categories that a model knows. Any other word stays as it is."""
     cells = _text(cells)
     known = {str(c): c for c in categories}
-    key = _loosest_key(categories, exact)
+    key = loosest_key(categories, exact)
     loose = {key(c): c for c in categories}
     words = [v for v in cells.unique().tolist() if v]
     meant = {v: known.get(v, loose.get(key(v))) for v in words}
@@ -89,10 +90,10 @@ def as_known(cells: pd.Series, categories: Sequence[Category], exact: bool) -> R
     return Reading(translated(cells, meant | dict(zip(unseen, unseen)) | {"": None}), remarks)
 
 
-def _loosest_key(categories: Sequence[Category], exact: bool) -> Callable[[object], object]:
+def loosest_key(categories: Sequence[Category], exact: bool) -> Callable[[object], object]:
     """Return the form in which words are compared: the loosest that tells these apart."""
     truths = all(fold(c) in TRUTHS for c in categories)
-    keys = [] if exact else [_truth, _code, fold] if truths else [_code, fold]
+    keys = [] if exact else [_truth, as_code, fold] if truths else [as_code, fold]
     return next((key for key in keys if len(set(map(key, categories))) == len(categories)), str)
 
 
@@ -100,7 +101,7 @@ def _truth(word: object) -> object:
     return TRUTHS.get(fold(word), word)
 
 
-def _code(word: object) -> object:
+def as_code(word: object) -> str:
     """A spreadsheet drops the zeros from 02134, and pandas adds one to 7.0."""
     return re.sub(r"^0*(\d+)(\.0)?$", r"\1", fold(word))
 
@@ -116,7 +117,7 @@ def as_labels(cells: pd.Series, declared: bool = False) -> Reading:
 
     More than two must look like classes, unless the user has ``declared`` that they are.
     """
-    marks = NO_VALUE - {"none"} if _none_is_a_class(cells) else NO_VALUE
+    marks = NO_VALUE - _marks_that_are_classes(cells)
     for gaps in (marks, MISSING, {""}):
         labels, remarks, _ = as_categories(cells, gaps)
         if labels.nunique() > 1:
@@ -137,22 +138,24 @@ def as_labels(cells: pd.Series, declared: bool = False) -> Reading:
             f"{found}. Correct or merge the labels, or choose another target"
         )
     if len(classes) > 2 and not declared and (doubt := _doubt(given)):
-        raise ValueError(
+        raise OptionError(
             f"the target {cells.name!r} may not hold classes. It has {found}. {doubt}. Correct "
-            "or merge the labels, choose another target, or name it in the option categories "
-            "if each value is a class"
+            "or merge the labels, choose another target, or name it in the option ",
+            Option("categories"),
+            " if each value is a class",
         )
     return Reading(given, remarks)
 
 
-def _none_is_a_class(cells: pd.Series) -> bool:
-    """Say whether None is a common answer among words, as in none, mild, severe."""
+def _marks_that_are_classes(cells: pd.Series) -> set[str]:
+    """Return the marks that are answers, as in none, mild, severe, or in -, +, ++.
+
+    Beside yes and no there is no third answer, and a mark in a row or two is a stray one.
+    """
     counts = Counter(word.lower() for word in _text(cells).tolist())
-    others = [word for word in counts if word not in NO_VALUE]
-    if all(word in TRUTHS or _NUMBER.fullmatch(word) for word in others):
-        return False
-    commonest = max(counts[word] for word in others)
-    return counts["none"] >= max(_FEWEST_IN_A_CLASS, _COMMON_NONE * commonest)
+    if all(word in TRUTHS or word in NO_VALUE for word in counts):
+        return set()
+    return {mark for mark in _ANSWERS if counts[mark] >= _FEWEST_IN_A_CLASS}
 
 
 def _doubt(labels: pd.Series) -> str:
@@ -167,6 +170,6 @@ def _doubt(labels: pd.Series) -> str:
     if counts.iloc[-1] < max(_FEWEST_IN_A_CLASS, _RARE_CLASS * counts.iloc[0]):
         return (
             f"The rarest, {where(labels, counts.index.tolist()[-1])}, is in only "
-            f"{counts.iloc[-1]:,} of {len(labels):,} rows, and may be a slip"
+            f"{counts.iloc[-1]:,} of {len(labels):,} rows, and may be a typo"
         )
     return ""

@@ -14,16 +14,19 @@ import openpyxl
 from openpyxl.utils import range_boundaries
 from openpyxl.utils.escape import unescape
 
+from tdlcore._errors import Option, OptionError
 from tdlcore._progress import progress
-from tdlcore.tables.cells import Cell, Number, Rows, fold, listed, tidy
+from tdlcore.tables.cells import Cell, Number, Rows, Sheet, fold, listed, tidied
 from tdlcore.tables.layout import HEADER_WITHIN, NOT_COMPUTED, has_columns
 from tdlcore.tables.numbers import CURRENCY, unit_named
 
 #: The most cells of a sheet, counting the empty ones to the left of others.
 MAX_CELLS = 10_000_000
+_LAST_COLUMN = 16_384
 
-# openpyxl's streaming reader tells neither of these, and its other one expands every range.
+# openpyxl's streaming reader tells none of these, and its other one expands every range.
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
+_HIDDEN = re.compile(rb'<(?:\w+:)?(row|col)\b([^<>]* (?:hidden="(?:1|true)"|width="0")[^<>]*)>')
 _FORMULA_CELL = re.compile(
     rb'<c r="(?P<place>\w+)"(?P<type>[^<>]*)><f(?: [^<>]*)?(?:/>|>[^<]*</f>)'
     rb"(?:<v>(?P<value>[^<]*))?"
@@ -32,7 +35,7 @@ _FORMULA_CELL = re.compile(
 
 def read_workbook(
     content: bytes, wanted: Sequence[str], name: str | None, most_bytes: int
-) -> tuple[Rows, dict[str, str], list[str]]:
+) -> Sheet:
     """Return the rows that are not empty, the sheet's name, and notes."""
     with _damage_named():
         archive = ZipFile(io.BytesIO(content))
@@ -54,10 +57,10 @@ def read_workbook(
         stale = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
         _mark_formulas(rows, xml, stale)
         _fill_merged(rows, xml)
-    return rows, {"sheet": sheet.title}, notes
+    return Sheet(rows, {"sheet": sheet.title}, notes, *_hidden(xml))
 
 
-class _Refusal(ValueError):
+class _Refusal(OptionError):
     """A workbook is sound, but cannot be taken."""
 
 
@@ -96,7 +99,9 @@ def _choose_sheet(
     if len(fitting) == 1:
         return fitting[0], []
     if fitting[0] is not visible[0]:
-        raise _Refusal(f"the sheets {titles} all have {listed(wanted)}: set the option sheet")
+        raise _Refusal(
+            f"the sheets {titles} all have {listed(wanted)}: set the option ", Option("sheet")
+        )
     return fitting[0], [f"Of the sheets {titles}, only the first was read."]
 
 
@@ -123,7 +128,7 @@ def _typed(cell: Any) -> Cell:
     if isinstance(value, datetime):
         return value.replace(microsecond=0)
     if isinstance(value, bool) or not isinstance(value, int | float):
-        return tidy(unescape(str(value)))
+        return tidied(unescape(str(value)))
     digits, unit = _shown_as(cell.number_format)
     if digits and isinstance(value, int) and value >= 0:
         return f"{value:0{digits}d}"  # a code, such as 02134
@@ -139,6 +144,19 @@ def _shown_as(number_format: str) -> tuple[int, str]:
         return 0, "%"
     currency = re.search(CURRENCY, number_format.replace("[$", ""))
     return 0, unit_named(currency[0]) if currency else ""
+
+
+def _hidden(xml: bytes) -> tuple[set[int], set[int]]:
+    """Return the numbers of the rows, and of the columns, that a sheet does not show."""
+    rows: set[int] = set()
+    columns: set[int] = set()
+    for kind, attributes in _HIDDEN.findall(xml):
+        found = {name: int(v) for name, v in re.findall(rb' (\w+)="(\d{1,7})"', attributes)}
+        if kind == b"row":
+            rows.add(found.get(b"r", 0))
+        else:
+            columns.update(range(found[b"min"], min(found[b"max"], _LAST_COLUMN) + 1))
+    return rows, columns
 
 
 def _put(rows: Rows, line: int, column: int, cell: Cell) -> None:

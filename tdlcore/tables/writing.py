@@ -2,21 +2,20 @@
 
 import re
 from collections.abc import Callable
-from pathlib import Path
 
 import pandas as pd
 
 _FORMULA = re.compile(r"(?![-+]?\d+(\.\d+)?\Z)(\s*[=+\-@]|[\t\r])")
 
 
-def write_csv(frame: pd.DataFrame, path: Path) -> None:
-    """Write a frame, without its index, at full precision.
+def as_csv(frame: pd.DataFrame) -> bytes:
+    """Return the file of a frame, without its index, at full precision.
 
     Text that a spreadsheet would take for a formula gets a leading apostrophe. Text beyond
     ASCII gets the mark by which a spreadsheet knows UTF-8.
     """
     text = map_text(frame, _guarded).to_csv(index=False, lineterminator="\r\n")
-    path.write_text(text, encoding="ascii" if text.isascii() else "utf-8-sig", newline="")
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")
 
 
 def map_text(frame: pd.DataFrame, change: Callable[[str], str]) -> pd.DataFrame:

@@ -13,9 +13,9 @@ import psutil
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from tdlcore._errors import BookError
 from tdlcore._resources import ROOT
 from tdlcore.book.running import pdf, stored
-from tdlcore.book.running.errors import BookError
 
 CODE = """\
 from tdlcore import _answer

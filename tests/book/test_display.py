@@ -11,7 +11,7 @@ from mdit_py_plugins.myst_role import myst_role_plugin
 from tdlcore import DecisionList
 from tdlcore.book import display, exports, plain
 from tdlcore.book.figures.plane import visible_part
-from tdlcore.report.markdown import markdown_table
+from tdlcore.book.markdown import markdown_table
 
 MARKDOWN = MarkdownIt().enable("table").use(dollarmath_plugin).use(myst_role_plugin)
 

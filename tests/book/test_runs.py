@@ -239,3 +239,21 @@ def test_a_sweep_runs_on_dask(command):
         results = sweep("mine.ipynb", {"n": np.arange(1, 3)}, "out")
     assert len(tasks.data) >= 2 and results["share"].tolist() == [3, 1.5]
     assert pd.read_csv("out/results.csv")["share"].tolist() == [3, 1.5]
+
+
+@pytest.mark.parametrize(
+    "file, code",
+    [
+        ("helper.py", "from helper import factor"),
+        ("notes/factor.txt", "exec(open('notes/factor.txt').read())"),
+    ],
+)
+def test_a_sweep_repeats_the_runs_that_read_an_edited_file(file, code, command):
+    write_notebook(f"{code}\n" + QUICK.replace("sum(terms) / n", "factor * n"))
+    Path("notes").mkdir()
+    Path(file).write_text("factor = 10")
+    assert sweep("mine.ipynb", {"n": [1]})["share"].tolist() == [10]
+    assert sweep("mine.ipynb", {"n": [1]}).attrs["notes"][0].startswith("1 of 1 runs were in")
+    Path(file).write_text("factor = 1000")
+    assert sweep("mine.ipynb", {"n": [1, 3]})["share"].tolist() == [1000, 3000]
+    assert [p.read_text() for p in Path("runs").glob("*/earlier/n-1*/predictions.csv")] == ["1"]

@@ -10,10 +10,9 @@ import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 
-from tdlcore.book.your_data import classify
-from tdlcore.certificates import certify
-from tdlcore.learn.estimators import DecisionListClassifier
-from tdlcore.report.request import Layout, Request
+from tdlcore import DecisionListClassifier, certify, datasets
+from tdlcore.book.parameters import chapter_parameters
+from tdlcore.report.request import Request
 from tdlcore.report.source import read
 
 NAMES = [
@@ -51,7 +50,7 @@ def test_markup_shows_as_text_and_the_saved_rules_run(tmp_path):
     shown = " ".join(output.get_text() for output in outputs)
     for words in [*NAMES, *VALUES, *CLASSES, TARGET, "<h1>Ward</h1>", "my_$1$.csv"]:
         assert words in shown
-    marked = "b, i, u, h1, em, script, .math, .admonition, a:not(.headerlink, .image-reference)"
+    marked = "b, i, u, h1, em, script, .math, .admonition, a:not([href*=jmlr])"
     assert not [tag for output in outputs for tag in output.select(marked)]
     assert all(output.find_parent(class_="mathjax_ignore") for output in outputs)
 
@@ -61,8 +60,15 @@ def test_markup_shows_as_text_and_the_saved_rules_run(tmp_path):
         X.to_sql("cases", database)
         found = [value for (value,) in database.execute(f"SELECT {sql} FROM cases")]
     assert found == model.predict(X).tolist() and np.mean(found == y) > 0.9
-    assert pd.read_csv(out / "predictions.csv")["class"].tolist() == found[:9]
-    assert model.export_text() in (out / "rules.txt").read_text(encoding="utf-8")
+    assert pd.read_csv(out / "predictions.csv")["prediction"].tolist() == found[:9]
+
+
+def test_the_chapter_has_the_defaults_of_the_command():
+    usual = vars(Request("")) | Request.layout._asdict() | {"id_column": Request.id}
+    for name, parameter in chapter_parameters("your_data").items():
+        assert name in ("data", "new_rows") or (parameter.default or None) == (
+            usual[name] or None
+        )
 
 
 @pytest.mark.parametrize("method", ["holdout", "occam", "vc"])
@@ -79,62 +85,32 @@ def test_markup_shows_as_text_and_the_saved_rules_run(tmp_path):
 def test_the_command_classifies_a_file_as_the_certified_rules_do(
     values, categories, method, tmp_path
 ):
-    kind, path, out = np.resize(values, 240), tmp_path / "t.csv", tmp_path / "predictions.csv"
+    kind, path = np.resize(values, 240), tmp_path / "t.csv"
     labels = np.where(kind == values[0], "yes", "no")
     pd.DataFrame({"kind": kind, "y": labels}).to_csv(path, index=False)
-    request = Request(str(path), "y", categories=categories.split())
-    X, y = read(request)[2:4]
+    request = Request(str(path), "y", categories=categories.split(), accept=["kind"])
+    X, y = read(request)[3:5]
     assert not isinstance(X["kind"].dtype, pd.CategoricalDtype)  # nobody declared them
     certified = certify(X, y, method, random_state=0, max_terms=1).classifier
     saved = DecisionListClassifier.from_json(certified.to_json())
-    classify(str(path), saved, request, tmp_path)
-    assert pd.read_csv(out)["class"].tolist() == certified.predict(X).tolist()
-
-
-def test_new_rows_with_remarks_and_then_none(tmp_path):
-    X = pd.DataFrame({"kind": ["a", "b"] * 20, "share": np.arange(40) / 40})
-    model = DecisionListClassifier(1, 1, random_state=0).fit(X, X["kind"] == "a")
-    path, out = tmp_path / "new.csv", tmp_path / "predictions.csv"
-    path.write_text("kind,share\nA,12\n?,30\n")
-    assert "taken as" in classify(str(path), model, Request(""), tmp_path)
-    path.write_text("kind,share\nA,12\nc,30\n")
-    text = classify(str(path), model, Request(""), tmp_path)
-    assert "**Warning.** Column \\'kind\\' has" in text and len(pd.read_csv(out)) == 2
-    classify("", model, Request(""), tmp_path)
-    assert pd.read_csv(out).empty
-
-
-def test_the_ready_table_gives_the_classes_of_a_raw_file(tmp_path):
-    lines = [f"{i}%;{i % 28 + 1}.3.2021;{'=1+1' if i > 20 else 'no'}\n" for i in range(40)]
-    path = tmp_path / "t.csv"
-    path.write_text("rate;seen;y\n" + "".join(lines))
-    request = Request(str(path), "y")
-    X, y = read(request)[2:4]
-    model = DecisionListClassifier(1, random_state=0).fit(X, y)
-    classify(str(path), model, request, tmp_path)
-    with closing(sqlite3.connect(":memory:")) as database:
-        database.executescript((tmp_path / "new_rows.sql").read_text(encoding="utf-8"))
-        found = database.execute(f"SELECT line, {model.export_sql()} FROM new_rows").fetchall()
-    assert found == list(enumerate(y, 2))
-    assert set(pd.read_csv(tmp_path / "predictions.csv")["class"]) == {"'=1+1", "no"}
+    assert (
+        saved.predict(datasets.read_rows(path, saved)).tolist() == certified.predict(X).tolist()
+    )
 
 
 def test_a_bad_file_ends_in_one_line(tmp_path):
     (tmp_path / "bad.csv").write_text("age,ill\n30,no\n41,no\nold,yes\n")
     done = run(tmp_path, data="bad.csv", target="ill")
     assert done.returncode == 1 and done.stderr.count("\n") == 1
-    assert "'old' on line 4" in done.stderr and "-p NAME VALUE" in done.stderr
+    assert "'old' on line 4" in done.stderr and "-p categories or -p ignore" in done.stderr
     assert not (tmp_path / "runs" / "your_data").exists()
 
 
-def test_new_rows_come_from_the_named_sheet_if_their_workbook_has_it(tmp_path):
-    X = pd.DataFrame({"a": range(40)})
-    model = DecisionListClassifier(1, 1).fit(X, X["a"] >= 20)
-    with pd.ExcelWriter(tmp_path / "new.xlsx") as book:
-        X[:3].to_excel(book, sheet_name="May", index=False)
-        X[-2:].to_excel(book, sheet_name="June", index=False)
-    for sheet, classes in [("june", [True] * 2), ("2020", [False] * 3)]:
-        request = Request("", layout=Layout(sheet=sheet))
-        classify(str(tmp_path / "new.xlsx"), model, request, tmp_path)
-        found = pd.read_csv(tmp_path / "predictions.csv")
-        assert list(found) == ["line", "class", "rule"] and found["class"].tolist() == classes
+def test_new_rows_need_not_have_the_sheet_of_the_table(tmp_path):
+    X = pd.DataFrame({"a": range(18)})
+    X.assign(y=X.a >= 9).to_excel(tmp_path / "old.xlsx", sheet_name="2020", index=False)
+    X[-2:].to_excel(tmp_path / "new.xlsx", sheet_name="June", index=False)
+    done = run(tmp_path, data="old.xlsx", target="y", sheet="2020", new_rows="new.xlsx")
+    assert done.returncode == 0, done.stderr
+    found = pd.read_csv(tmp_path / "runs" / "your_data" / "predictions.csv")
+    assert found["prediction"].tolist() == [True] * 2

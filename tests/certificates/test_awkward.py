@@ -10,7 +10,7 @@ from sklearn.pipeline import make_pipeline
 
 from tdlcore import DecisionListClassifier, RiskScoreClassifier, certify
 from tdlcore.certificates import audit
-from tdlcore.certificates.holdout import draw_held_out
+from tdlcore.certificates.task import Split
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -56,9 +56,12 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
 def test_an_audit_finds_repeated_rows_in_any_form(form):
     model = saying(y[:40])
-    assert "repeat" not in str(audit(model, form(np.arange(40)), y[:40]))
-    with pytest.warns(UserWarning, match="20 of the 40 rows repeat"):
-        audit(model, form(np.arange(40) % 20), np.tile(y[:20], 2))
+    assert audit(model, form(np.arange(40)), y[:40]).groups is None
+    labels = np.tile(y[:60], 5)
+    try:
+        assert audit(saying(labels), form(np.arange(300) % 60), labels).groups == 60
+    except ValueError as error:  # a lone column may just as well hold categories
+        assert "Give that column as the option groups" in str(error)
 
 
 def test_an_audit_takes_one_class_for_each_row_and_names_what_is_wrong():
@@ -95,7 +98,7 @@ def test_a_rare_class_may_miss_the_rows_that_stand_for_the_groups(method):
     ],
 )
 def test_a_class_whose_rows_were_all_held_out_is_not_said_to_be_unknown(estimator, others):
-    held = draw_held_out(600, None, 0.3, np.random.default_rng(0))
+    held = Split.draw(600, None, 0.3, np.random.default_rng(0)).held_out
     labels = np.where(np.arange(600) == held.argmax(), "odd", others)
     with pytest.raises(ValueError, match="all the rows of the class 'odd' were held out"):
         certify(X, labels, estimator=estimator, random_state=0)

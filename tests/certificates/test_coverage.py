@@ -10,8 +10,6 @@ from tdlcore.algorithms.fitting import tidying
 from tdlcore.certificates import certify
 from tdlcore.learn import estimators
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*repeat an earlier row")
-
 TOLERANCE = 1e-3  # the chance that a valid certificate fails one of these tests
 DELTA = 0.3  # large, so that a rate of failure a little above it shows in few runs
 RUNS = {"holdout": 200, "occam": 30}
@@ -98,7 +96,7 @@ def test_the_same_check_catches_the_best_of_three_seeds(memoriser):
 
 def test_the_same_check_catches_a_codeword_that_pays_nothing():
     def unpaid(X, y, delta, rng):
-        result = certify(X, y, "occam", delta, rng, max_terms=1)
+        result = certify(X, y, "occam", delta, rng, max_terms=1, groups=range(len(y)))
         return result.classifier, bounds.binomial_tail_inverse(result.errors, len(y), delta)
 
     assert fails_too_often(unpaid, noise, DELTA, 20)
@@ -108,8 +106,9 @@ def test_the_same_check_catches_categories_that_were_declared_from_the_sample():
     def misdeclared(X, y, delta, rng):
         # Listing only the names seen with "yes" makes a long test on them nearly free.
         seen = pd.Categorical(X["name"].where(y == "yes"))
-        result = certify(pd.DataFrame({"name": seen}), y, "occam", delta, rng)
-        assert "the guarantee is void" in str(result)
+        with pytest.raises(ValueError, match="occur only once"):
+            certify(pd.DataFrame({"name": seen}), y, "occam", delta, rng)
+        result = certify(pd.DataFrame({"name": seen}), y, "occam", delta, rng, accept="name")
         return result.classifier, result.bound
 
     assert fails_too_often(misdeclared, rare_categories, 0.05, 10, m=200)

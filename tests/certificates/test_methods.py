@@ -57,7 +57,7 @@ def test_nothing_in_the_held_out_rows_reaches_the_classifier(results):
     (X, y), first = patients(), results["holdout"]
     rows = list(first.held_out)
     X.iloc[rows, 0], X.iloc[rows, 1], X.iloc[rows, 2], y[rows] = 1e6, "new", np.nan, "ill"
-    second = certify(X, y, random_state=0)
+    second = certify(X, y, random_state=0, groups=range(len(y)))
     assert second.held_out == first.held_out
     assert second.classifier.to_json() == first.classifier.to_json()
 

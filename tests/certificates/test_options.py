@@ -122,13 +122,13 @@ def test_a_recall_with_groups_says_that_it_is_a_mean_over_them():
     assert "The share among all may differ" in r.conditions[2]
 
 
-def test_repeated_rows_get_a_warning_that_points_to_groups():
-    X, y = np.arange(60).repeat(10)[:, None], np.arange(60).repeat(10) % 2
-    with pytest.warns(UserWarning, match="540 of the 600 rows repeat.*groups"):
-        assert "groups" in str(certify(X, y, estimator=TreeClassifier()))
-    assert "1 of the 61 rows" in str(
-        certify(X[[0, *range(0, 600, 10)]], y[[0, *range(0, 600, 10)]])
-    )
+def test_a_column_that_names_groups_is_refused_until_it_is_settled():
+    names = np.arange(60).repeat(10)
+    X, y = names[:, None], names % 2
+    with pytest.raises(ValueError, match="the same 'x1'.*option groups.*in accept"):
+        certify(X, y, estimator=TreeClassifier())
+    for settled, groups in [({"groups": names}, 18), ({"accept": "x1"}, None)]:
+        assert certify(X, y, estimator=TreeClassifier(), **settled).groups == groups
 
 
 def test_any_fitted_classifier_can_be_audited():
@@ -159,7 +159,6 @@ def test_any_fitted_classifier_can_be_audited():
         ({"min_recall": {1: 0.5}, "estimator": TreeClassifier()}, "RiskScoreClassifier"),
         ({"min_recall": {1: 0.5}, "estimator": RiskScoreClassifier(positive=0)}, "positive"),
         ({"groups": "a"}, "groups must"),
-        ({"groups": [1, 2, None, 3]}, "no group for row 2"),
         ({"groups": pd.Series([1, 2, 3, 4], [3, 2, 1, 0])}, "different orders"),
         ({"groups": [1] * 4}, "none to fit"),
     ],

@@ -89,8 +89,7 @@ def test_error_recall_precision_and_risks_exactly(stump):
 
 def test_the_limits_are_beta_quantiles(stump):
     tn, fn, fp, tp = counts = [700, 12, 45, 80]
-    with pytest.warns(UserWarning, match="groups"):
-        r = audit(stump, *sample_of(counts))
+    r = audit(stump, *sample_of(counts))
     assert r.bound == pytest.approx(beta.isf(DELTA, fn + fp + 1, tn + tp))
     assert r.recall == pytest.approx(
         {0: beta.ppf(DELTA, tn, fp + 1), 1: beta.ppf(DELTA, tp, fn + 1)}
@@ -182,7 +181,6 @@ def too_often(failures, delta):
     return np.sum(failures, axis=0) > binom.isf(1e-3, len(failures), delta)
 
 
-@pytest.mark.filterwarnings("ignore:.*repeat an earlier row")
 @pytest.mark.parametrize("method", ["holdout", "occam"])
 def test_copies_of_coin_flips_break_a_certificate_unless_they_are_grouped(method):
     rng = np.random.default_rng(0)
@@ -195,10 +193,10 @@ def test_copies_of_coin_flips_break_a_certificate_unless_they_are_grouped(method
         X, y = rng.normal(size=(40, 3))[names], rng.integers(2, size=40)[names]
         both = (
             certify(X, y, method, random_state=seed, groups=g, **settings)
-            for g in (None, names)
+            for g in (range(400), names, None)
         )
         failures.append([r.bound < 0.5 for r in both])
-    assert too_often(failures, DELTA).tolist() == [True, False]
+    assert too_often(failures, DELTA).tolist() == [True, False, False]
 
 
 def test_a_codeword_pays_for_the_statements_on_its_classes():

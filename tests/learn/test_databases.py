@@ -22,7 +22,26 @@ from tdlcore import (
     certify,
 )
 from tdlcore.datasets import Encoder, read_rows, read_table
-from tdlcore.learn.sql import table_script
+
+
+def table_script(X, name, **own_types):
+    """Return the statements that make a table of these rows."""
+
+    def cell(value):
+        if pd.isna(value):
+            return "NULL"
+        text = value.date().isoformat() if isinstance(value, pd.Timestamp) else str(value)
+        return (
+            "'"
+            + text.replace("'", "''").replace("\r", """' || (JSON('["\\r"]')->>0) || '""")
+            + "'"
+        )
+
+    types = {"b": "BOOLEAN", "i": "BIGINT", "f": "DOUBLE PRECISION", "M": "DATE"}
+    kinds = {c: types.get(dtype.kind, "TEXT") for c, dtype in X.dtypes.items()} | own_types
+    columns = ", ".join('"' + c.replace('"', '""') + f'" {kind}' for c, kind in kinds.items())
+    rows = ", ".join(f"({', '.join(map(cell, row))})" for row in X.astype(object).to_numpy())
+    return f"CREATE TABLE {name} ({columns}); INSERT INTO {name} VALUES {rows};"
 
 
 def in_sqlite(script, query):
@@ -204,3 +223,82 @@ def test_a_raw_file_in_sqlite_gives_the_same_classes_or_an_error(tmp_path):
     for cell in ("12%", "1 200", "-", "1.2.3"):
         with pytest.raises(sqlite3.OperationalError, match=f"no plain number in rate: {cell}"):
             in_sqlite(script.replace("12%", cell), query)
+
+
+def raw_file_agrees(database, raw, path, types=None, **reading):
+    """Fit on a file with a column y, and run the SQL on a table of its own cells."""
+    raw.to_csv(path, index=False, quoting=csv.QUOTE_ALL)
+    X, y = read_table(path, "y", **reading)
+    script = table_script(raw.assign(row=range(len(raw))), "t", **types or {})
+    for model in (DecisionListClassifier(max_weights=6, tests=t) for t in ("points", "linear")):
+        said = model.fit(X, y).predict(read_rows(path, model)).tolist()
+        stored = DecisionListClassifier.from_json(model.to_json())
+        assert said == y.tolist()
+        assert database(script, f'SELECT {stored.export_sql()} FROM t ORDER BY "row"') == said
+
+
+@pytest.mark.parametrize("exact", [(), "plan"])
+def test_a_category_is_known_however_its_file_spaced_it(database, exact, tmp_path):
+    gold = ["Gold plan", "Gold\xa0plan", "Gold\tplan", "Gold   plan", "Gold\r\nplan\u200b"]
+    others = ["Caf\xe9", "Cafe\u0301", "\xa0Caf\xe9\n", "Goldplan", "Basic", "Basic", "Other"]
+    raw = pd.DataFrame({"plan": [*gold, *others] * 10, "y": (["yes"] * 8 + ["no"] * 4) * 10})
+    raw_file_agrees(database, raw, tmp_path / "t.csv", categories=exact)
+    raw = raw.assign(plan=raw.plan.where(raw.y == "yes", list("abcdefghijkl") * 10))
+    raw_file_agrees(database, raw, tmp_path / "t.csv", categories=exact)
+
+
+@pytest.mark.parametrize(
+    "header", ["age ", " age", "age\xa0now", "age\n/* years", "a */ b\n--"]
+)
+def test_a_column_goes_by_the_header_that_its_file_has(database, header, tmp_path):
+    raw = pd.DataFrame({header: range(40), "y": ["no"] * 20 + ["yes"] * 20})
+    raw_file_agrees(database, raw, path := tmp_path / "t.csv")
+    query = f"SELECT {DecisionListClassifier().fit(*read_table(path, 'y')).export_sql()} FROM t"
+    for wrong in (raw.rename(columns={header: "other"}), raw.assign(**{header: "old"})):
+        with pytest.raises(Exception, match="(?i)column|JSON|number|convert|syntax"):
+            database(table_script(wrong, "t"), query)
+
+
+@pytest.mark.parametrize("exact", [(), "zip"])
+def test_a_code_may_be_stored_as_a_number(database, exact, tmp_path):
+    raw = pd.DataFrame({"zip": ["02134", "10001", "60601"] * 20, "y": ["yes", "no", "no"] * 20})
+    raw_file_agrees(
+        database, raw, tmp_path / "t.csv", types={"zip": "INTEGER"}, categories=exact
+    )
+    raw_file_agrees(database, twins := raw.replace("10001", "2134"), tmp_path / "t.csv")
+    with pytest.raises(Exception, match="(?i)trim|no plain category"):
+        raw_file_agrees(database, twins, tmp_path / "t.csv", types={"zip": "INTEGER"})
+
+
+def test_yes_and_no_may_be_stored_as_truth_values(database, tmp_path):
+    raw = pd.DataFrame({"paid": ["yes", "no"] * 20, "y": ["a", "b"] * 20})
+    raw_file_agrees(database, raw, tmp_path / "t.csv", types={"paid": "BOOLEAN"})
+
+
+def test_a_number_of_single_precision_is_the_decimal_that_was_stored(database):
+    X = pd.DataFrame({"dose": [0.6, 0.7, 0.8], "row": range(3)})
+    query = f'SELECT {by_hand(X, [[1, 0]], [0.7], [1]).export_sql()} FROM t ORDER BY "row"'
+    assert database(table_script(X, "t", dose="REAL"), query) == ["it's", "no", "no"]
+
+
+def test_a_date_in_another_order_is_an_error(database):
+    X = pd.DataFrame({"day": pd.date_range("2021-02-27", periods=5)})
+    query = f"SELECT {by_hand(X, [[1]], [18687], [1]).export_sql()} FROM t"
+    with pytest.raises(Exception, match="no plain date in day: 27/02/2021"):
+        database(table_script(X.assign(day=X.day.dt.strftime("%d/%m/%Y")), "t"), query)
+
+
+def test_so_is_a_date_that_postgresql_prints_in_another_order(in_postgresql):
+    X = pd.DataFrame({"day": pd.date_range("2021-02-27", periods=5)})
+    query = f"SELECT {by_hand(X, [[1]], [18687], [1]).export_sql()} FROM t"
+    with pytest.raises(AssertionError, match="no plain date in day: 27/02/2021"):
+        in_postgresql("SET DateStyle = 'SQL, DMY';" + table_script(X, "t"), query)
+
+
+def test_text_with_a_thousands_point_is_an_error(database, tmp_path):
+    raw = pd.DataFrame({"pay": ["900", "1.200"], "y": ["a", "b"]})
+    raw.to_csv(path := tmp_path / "t.csv", index=False, sep=";")
+    X, _ = read_table(path, "y", decimal=",")
+    agree(database, model := by_hand(X, [[1]], [1000], [1]), X)
+    with pytest.raises(Exception, match=r"no plain number|\+"):
+        database(table_script(raw, "t"), f"SELECT {model.export_sql()} FROM t")

@@ -201,7 +201,7 @@ def test_files_of_version_1_still_open(cls):
 
 
 @BOTH
-def test_version_1_becomes_version_2_and_loses_nothing(cls):
+def test_version_1_becomes_version_3_and_loses_nothing(cls):
     old = json.loads(stored(cls))
     new = json.loads(cls.from_json(stored(cls)).to_json())
     for column in new["encoder"]["columns"]:
@@ -210,7 +210,7 @@ def test_version_1_becomes_version_2_and_loses_nothing(cls):
     assert new.pop("params").items() >= old.pop("params").items()
     assert (new["list"].pop("default"), new.pop("weighted")) == (0, False)
     assert list(map(max, new.pop("probabilities"))) == pytest.approx(old["confidences"])
-    assert new == old | {"version": 2}
+    assert new == old | {"version": 3, "adopted": False}
 
 
 @pytest.mark.parametrize(

@@ -67,7 +67,7 @@ def test_a_model_is_a_value():
         ("rules.json", "JSON text"),
         ("[1]", "not a model"),
         (VERSION_1[0][0], "holds a ThresholdFunction"),
-        (VERSION_1[1][0].replace('"version": 1', '"version": 3'), "format version 3"),
+        (VERSION_1[1][0].replace('"version": 1', '"version": 4'), "format version 4"),
         (None, "JSON text"),
         pytest.param("[" * 100_000, "JSON text", id="nested"),
         (HEAD + '"kind": "DecisionList"}', "incomplete.*lacks 'n_features'"),

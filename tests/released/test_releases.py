@@ -13,6 +13,7 @@ from tdlcore import bounds, certificates, datasets
 from tdlcore.book import parameters
 
 HERE = Path(__file__).parent
+CHANGED = {"your_data:rules": "auto"}  # each has its upgrade step in CHANGELOG.md
 record = SimpleNamespace(**runpy.run_path(str(HERE / "record.py")))
 
 
@@ -39,7 +40,7 @@ def test_every_chapter_takes_the_same_parameters_with_the_same_defaults(release)
     for key, then in read(release / "parameters.json").items():
         chapter, name = key.split(":")
         now = parameters.chapter_parameters(chapter)[name]
-        assert now.default == then["default"], key
+        assert now.default == CHANGED.get(key, then["default"]), key
         for value in [*(then["limits"] or ()), *then["choices"]]:
             now.parse(str(value))
 
@@ -69,4 +70,5 @@ def test_codewords_give_the_same_rules_and_the_same_bound(release):
         bound = bounds.binomial_tail_inverse(errors, len(y), 0.05, bits=len(then["bits"]))
         assert (f.to_text(encoder.feature_names), rest) == (then["text"], "")
         assert (errors, bound) == (then["errors"], pytest.approx(then["bound"]))
-        assert certificates.encode_rules(encoder, f) == then["bits"]
+        written = [certificates.encode_rules(encoder, f, totals=t) for t in (False, True)]
+        assert then["bits"] in written

@@ -78,3 +78,13 @@ def test_nothing_is_cut_off_and_paper_is_light(media, width, made, odd, visit):
         assert page.evaluate(CUT_OFF) == []
         ink = page.evaluate("getComputedStyle(document.querySelector('td')).color")
         assert (int(ink[4:].split(",")[0]) < 100) == (media == "print")
+
+
+def test_no_table_row_is_sliced_between_sheets_of_paper(tdlcore, visit):
+    """A browser can break only a table that is a block between its rows."""
+    assert tdlcore("report", "wdbc")[0] == 0
+    page, _ = visit(Path("wdbc-report/report.html").resolve())
+    page.emulate_media(media="print")
+    style = "tag => [...document.querySelectorAll(tag)].map(e => getComputedStyle(e))"
+    assert set(page.evaluate(f"({style})('table').map(s => s.display)")) == {"table"}
+    assert set(page.evaluate(f"({style})('tr').map(s => s.breakInside)")) == {"avoid"}

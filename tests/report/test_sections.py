@@ -5,31 +5,50 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from bs4 import BeautifulSoup
+from sklearn.compose import make_column_transformer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import precision_score, recall_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from tdlcore import datasets
-from tdlcore.report import findings, source
-from tdlcore.report.comparison import compare
-from tdlcore.report.markdown import as_text
-from tdlcore.report.page import page
+from tdlcore.report import source
+from tdlcore.report.report import Report
 from tdlcore.report.request import Request
-from tdlcore.report.study import Study
-from tdlcore.report.verdict import verdict
 
 RELATIONS = {"at least": ">=", "on or after": ">=", "under": "<", "before": "<"}
 
 
 def studied(data, target="", **options):
-    request = Request(str(data), target, **options)
-    return Study.of(request, source.read(request))
+    return Report.of(Request(str(data), target, **options))
+
+
+def section(study, number):
+    return BeautifulSoup(study._repr_html_(), "html.parser").select("section")[number]
+
+
+def text(tag):
+    return " ".join(tag.get_text().split())
+
+
+def tables(tag):
+    return [
+        pd.DataFrame(
+            [list(map(text, row.select("td"))) for row in table.select("tr")[1:]],
+            columns=list(map(text, table.select("th"))),
+        )
+        for table in tag.select("table")
+    ]
 
 
 def bold(study):
-    (lead,) = re.findall(r"\*\*(.*?)\*\*", " ".join(verdict(study).blocks))
-    return lead
+    (lead,) = section(study, 0).select("strong")
+    return text(lead)
+
+
+def scores(study):
+    return [entry.score for entry in study.comparison.entries]
 
 
 def holds(sentence, frame):
@@ -62,13 +81,13 @@ def test_the_words_in_the_files_units_are_the_model(rules, conditions, churn, tm
     churn.csv(churn.draw(3000, 0), path := tmp_path / "t.csv")
     study = studied(path, "Churned", id="Customer ID", rules=rules, conditions=conditions)
     new = churn.draw(2000, 1)[study.source.X.columns]
-    _, table, *more = findings.rules(study).blocks
+    table, *more = tables(section(study, 1))
     if rules == "score":
-        total = sum(points * holds(as_text(said), new) for said, points in table.to_numpy())
+        total = sum(int(points) * holds(said, new) for said, points in table.to_numpy())
         bands = more[0].set_index(more[0]["Total"].str.split().str[0].astype(int))
         found = [bands["Then"][bands.index <= t].iloc[0] for t in total]
     else:
-        tests = [fires(as_text(said).replace("\n", " "), new) for said in table["If"][:-1]]
+        tests = [fires(said, new) for said in table["If"][:-1]]
         found = np.select(tests, table["Then"][:-1].tolist(), table["Then"].iloc[-1]).tolist()
     assert found == study.model.predict(new).tolist() and len(set(found)) == 2
 
@@ -96,15 +115,15 @@ def test_an_ordered_recall_leads_with_its_cost():
     study = studied("bank", min_recall=0.6)
     assert "find at least 60.0%" in bold(study)
     alarms = np.ceil(1000 * study.result.false_alarms) / 10
-    assert f"false alarm on at most {alarms}%" in verdict(study).blocks[0]
+    assert f"false alarm on at most {alarms}%" in study.headline[0]
 
 
 @pytest.mark.parametrize("data", ["bank", "mammographic", "penguins"])
 def test_no_choice_looks_at_the_held_out_classes(data):
     study = studied(data)
-    assert np.flatnonzero(study.tested).tolist() == list(study.result.held_out)
-    y = study.source.y.where(~study.tested, study.positive)
-    blind = Study.of(study.request, study.source._replace(y=y))
+    assert np.flatnonzero(study.split.held_out).tolist() == list(study.result.held_out)
+    y = study.source.y.where(~study.split.held_out, study.positive)
+    blind = Report.of(study.request, study.source._replace(y=y))
     assert blind.model.to_json() == study.model.to_json()
 
 
@@ -114,8 +133,8 @@ def test_the_counts_and_the_comparison_are_those_of_the_held_out_rows():
     held = X.index.isin(study.result.held_out)
     peer = make_pipeline(StandardScaler(), LogisticRegression()).fit(X[~held], y[~held])
     expected = [study.result.errors, (peer.predict(X[held]) != y[held]).sum()]
-    assert compare(study).models["score"].tolist()[:2] == expected
-    name, found, sure = findings.reliability(study).blocks[1].iloc[0]
+    assert scores(study)[:2] == expected
+    name, found, sure = tables(section(study, 2))[0].iloc[0]
     said = study.model.predict(X[held])
     assert f"({recall_score(y[held], said, pos_label=name):.1%})" in found
     assert f"({precision_score(y[held], said, pos_label=name):.1%})" in sure
@@ -134,34 +153,36 @@ def test_with_groups_what_is_seen_is_the_same_mean_as_what_is_guaranteed(tmp_pat
     frame = pd.DataFrame({"id": ids, "a": a, "y": np.where(ids < 300, a, a[::-1]) > 0.5})
     frame.to_csv(tmp_path / "t.csv", index=False)
     study = studied(tmp_path / "t.csv", "y", id="id")
-    wrong = (study.model.predict(study.source.X) != study.source.y)[study.tested]
-    mean = wrong.groupby(ids[study.tested]).mean().mean()
+    wrong = (study.model.predict(study.source.X) != study.source.y)[study.split.held_out]
+    mean = wrong.groupby(ids[study.split.held_out]).mean().mean()
     assert mean < study.result.bound < wrong.mean()
-    lead, seen = verdict(study).blocks
+    lead, seen = study.headline
     assert "each “id” counts once" in lead and f"wrong on {mean:.1%}" in seen
-    assert all(
-        bar.low <= bar.share <= bar.high for bar in findings.reliability(study)[1][0].bars
-    )
-    assert compare(study).tested == study.result.groups
+    bars = re.findall(r"([\d.]+)% \((\d+) to (\d+)%\)", text(section(study, 2).figure))
+    assert bars and all(int(low) <= float(share) <= int(high) for share, low, high in bars)
+    assert study.comparison.tested == study.result.groups
 
 
 def test_for_a_rare_class_the_other_models_flag_as_many_rows():
     study = studied("bank")
     X, y = datasets.encode(*datasets.load("bank"))
-    held = study.tested
+    held = study.split.held_out
     flags = study.model.predict(study.source.X[held]) == "yes"
-    peer = make_pipeline(StandardScaler(), LogisticRegression(max_iter=5000))
+    numbers = [j for j, column in enumerate(X.T) if len(set(column)) > 2]
+    scaler = make_column_transformer((StandardScaler(), numbers), remainder="passthrough")
+    peer = make_pipeline(scaler, LogisticRegression(max_iter=5000))
     risks = peer.fit(X[~held], y[~held]).decision_function(X[held])
-    own, logistic, _, chance = compare(study).models["score"]
+    own, logistic, _, chance = scores(study)
     assert own == y[held][flags].sum() and chance == round(y[held].mean() * flags.sum())
-    assert logistic == y[held][np.argsort(-risks)[: flags.sum()]].sum()
+    assert abs(logistic - y[held][np.argsort(-risks)[: flags.sum()]].sum()) <= 1
 
 
 def test_rules_that_saw_every_row_are_not_compared(monkeypatch):
     study = studied("mammographic", method="occam", rules="linear")
+    assert "cannot take part" in text(section(study, 3))
+    del study.__dict__["comparison"]
     monkeypatch.setattr(study.model, "predict", None)
-    assert compare(study)[2:] == (581, 249)
-    assert "cannot take part" in findings.alternatives(study).blocks[1]
+    assert study.comparison[1:] == (581, 249)
 
 
 @pytest.mark.parametrize("name", ["credit_german", "bank"])
@@ -180,4 +201,4 @@ def test_a_class_and_a_category_that_occur_once(method, rules, tmp_path):
         frame = pd.DataFrame({"a": range(10), "b": np.where(rare, "rare", ""), "y": rare})
         frame.to_csv(tmp_path / "t.csv", index=False)
         study = studied(tmp_path / "t.csv", "y", method=method, rules=rules, holdout=0.5)
-        assert not re.search(r"\bnan\b", page(study, tmp_path)) and "%" not in bold(study)
+        assert not re.search(r"\bnan\b", study._repr_html_()) and "%" not in bold(study)

@@ -106,7 +106,7 @@ def read_or_ask(read, habits, doubts, *arguments):
         try:
             return read(*arguments, **options)
         except ValueError as error:
-            assert (doubt := re.fullmatch(DOUBT, str(error))), error
+            assert (doubt := re.search(DOUBT, str(error))), error
             option = doubt[1]
             assert option not in options
             order = "mdy" if habits.date.startswith("%m") else "dmy"

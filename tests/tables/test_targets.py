@@ -27,6 +27,9 @@ def read(file):
     [
         {"low": 3, "mid": 3, "high": 3},
         {"None": 3, "mild": 12, "severe": 5},
+        {"none": 115, "mild": 499, "severe": 286},
+        {"-": 115, "+": 499, "++": 286},
+        {"accident": 50, "disease": 90, "unknown": 20},
         {"common": 500, "usual": 100, "rare": 5},
         {"AA": 4, "Aa": 4, "aa": 4},
         {"01": 3, "02": 3, "10": 3},
@@ -38,7 +41,7 @@ def test_clean_classes_are_kept(read, counts):
     assert read(counts)[0] == counts
 
 
-@pytest.mark.parametrize("mark", ["", "NA", "n/a", "?", "-", "unknown", "missing"])
+@pytest.mark.parametrize("mark", ["", "NA", "n/a", "?", "null"])
 @pytest.mark.parametrize("classes", [("ill", "well"), ("EU", "US"), ("LOW", "MID", "HIGH")])
 def test_a_mark_is_no_label_however_common(read, classes, mark):
     counts = dict.fromkeys(classes, 5)
@@ -49,13 +52,12 @@ def test_a_mark_is_no_label_however_common(read, classes, mark):
 @pytest.mark.parametrize(
     "counts, nones",
     [
-        ({"ill": 20, "well": 21}, 5),
         ({"ill": 2, "well": 2}, 2),
         ({"yes": 5, "no": 5}, 9),
-        ({1: 5, 2: 5, 3: 5}, 9),
+        ({0: 5, 1: 5}, 9),
     ],
 )
-def test_none_is_no_label_if_it_is_rare_or_among_truths_or_numbers(read, counts, nones):
+def test_none_is_no_label_if_it_is_stray_or_among_truths(read, counts, nones):
     found, notes = read(counts | {"None": nones})
     assert found == counts and "'None' taken as empty" in notes
 

@@ -10,6 +10,7 @@ from scipy.optimize import isotonic_regression
 from scipy.special import expit, log_expit
 
 from tdlcore.algorithms.fitting.budget import price_level, search_score
+from tdlcore.algorithms.fitting.calibration import dispersion, gain_by_chance, shrunk
 from tdlcore.algorithms.fitting.points import distinct_cases, roundings, without_condition
 from tdlcore.algorithms.logistic import newton_path
 from tdlcore.models import MultilevelFunction
@@ -133,8 +134,17 @@ def _curve(
     return lambda total: slope * (total - centre) / reach + offset
 
 
-def bands(totals: np.ndarray, y: np.ndarray, weight: np.ndarray, least: int) -> Bands:
+def bands(
+    totals: np.ndarray,
+    y: np.ndarray,
+    weight: np.ndarray,
+    least: int,
+    size: int = 0,
+    offered: int = 0,
+) -> Bands:
     """Return bands of at least so many rows, and rounded risks that rise from each to the next.
+
+    If these rows chose ``size`` conditions of those ``offered``, the risks allow for that.
 
     >>> totals = np.repeat([0, 1, 2, 3], 1000)
     >>> y = np.arange(4000) % 1000 < np.repeat([100, 400, 300, 900], 1000)
@@ -150,7 +160,15 @@ def bands(totals: np.ndarray, y: np.ndarray, weight: np.ndarray, least: int) -> 
     leaning = min(_CURVE_ROWS, least)
     imagined_cases = leaning * expected / mass + _PRIOR_ROWS
     shares = (cases + imagined_cases) / (mass + leaning + 2 * _PRIOR_ROWS)
-    risks = np.array([_rounded(p) for p in isotonic_regression(shares, weights=mass).x])
+    pooled = isotonic_regression(shares, weights=mass)
+    blocks = pooled.blocks[:-1]
+    starts, shares = starts[blocks], pooled.x[blocks]
+    tallies = np.add.reduceat(np.c_[np.maximum(mass - cases, 0), cases], blocks)
+    by_chance = gain_by_chance([size], len(blocks) - 1, offered, whole=True) * dispersion(
+        weight
+    )
+    shares = shrunk(np.c_[1 - shares, shares], tallies, by_chance if size else 0)[:, 1]
+    risks = np.array(list(map(rounded, shares)))
     rises = np.flatnonzero(np.diff(risks)) + 1
     return Bands(values[starts[rises]], risks[np.append(0, rises)])
 
@@ -165,7 +183,7 @@ def _starts_of_bands(rows: np.ndarray, least: int) -> np.ndarray:
     return starts
 
 
-def _rounded(risk: float) -> float:
+def rounded(risk: float) -> float:
     """Keep two digits of the distance from 0 or 1: whole per cents, or finer near the ends."""
     distance = float(f"{np.clip(min(risk, 1 - risk), 1e-6, None):.2g}")
     return distance if risk <= 0.5 else round(1 - distance, 7)

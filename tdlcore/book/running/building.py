@@ -15,11 +15,11 @@ import nbformat
 import yaml
 from sphinx.util.console import strip_colors
 
-from tdlcore._publishing import check_folder, publish
+from tdlcore._errors import BookError
+from tdlcore._publishing import check_place, files_in, publish
 from tdlcore._resources import ROOT
 from tdlcore.book import contents, standalone
 from tdlcore.book.running import pdf
-from tdlcore.book.running.errors import BookError
 from tdlcore.book.running.execution import Notebook, execute_all
 from tdlcore.book.sphinx import places
 
@@ -36,7 +36,7 @@ def build_book(out: Path, with_pdf: bool = False) -> list[Path]:
     """Execute every chapter, and write ``out/html`` and perhaps a PDF beside it."""
     if with_pdf:
         pdf.require_tex()
-    check_folder(out)
+    check_place(out)
     return render_book(execute_all(contents.chapter_names()), out, with_pdf)
 
 
@@ -54,7 +54,7 @@ def render_book(notebooks: Mapping[str, Notebook], out: Path, with_pdf: bool) ->
         _jupyter_book(source, "html").rename(draft / "html")
         if with_pdf:
             shutil.move(pdf.typeset(_jupyter_book(source, "latex")), draft)
-        publish(draft, out)
+        publish(files_in(draft), out)
         return [out / "html" / "index.html", *(out / path.name for path in draft.glob("*.pdf"))]
 
 

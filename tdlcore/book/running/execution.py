@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Mapping
 from contextvars import Context
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -15,12 +16,13 @@ from jupyter_client import AsyncKernelManager
 from jupyter_client.kernelspec import KernelSpec
 from nbclient.exceptions import DeadKernelError
 from papermill.engines import NBClientEngine
-from traitlets import Dict
+from traitlets import Dict, Unicode
 from traitlets.config import Config
 
+from tdlcore._errors import BookError
 from tdlcore._progress import progress
 from tdlcore.book import contents
-from tdlcore.book.running.errors import BookError
+from tdlcore.book.running import watch
 
 Notebook = Any  # nbformat's nodes are dictionaries with attribute access
 
@@ -51,11 +53,15 @@ class OwnKernel(AsyncKernelManager):
     """A kernel of this very interpreter, whatever kernels the user has installed."""
 
     variables = Dict().tag(config=True)
+    reads = Unicode().tag(config=True)  # the file in which ``watch`` is to list what is read
 
     @property
     def kernel_spec(self) -> KernelSpec:
         command = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
         quiet = ["--IPKernelApp.log_level=CRITICAL", "--HistoryManager.enabled=False"]
+        if self.reads:
+            script = f"__import__('runpy').run_path({watch.__file__!r})"
+            command.append(f"--IPKernelApp.exec_lines={script}['watch']({self.reads!r})")
         return KernelSpec(argv=command + quiet, language="python")
 
     async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
@@ -64,17 +70,23 @@ class OwnKernel(AsyncKernelManager):
 
 
 def execute(
-    notebook: Notebook, name: str, variables: Mapping[str, str] = {}, bar: bool = False
+    notebook: Notebook,
+    name: str,
+    variables: Mapping[str, str] = {},
+    bar: bool = False,
+    reads: Path | None = None,
 ) -> None:
     """Fill in a notebook's outputs, in the working directory. A failure leaves those so far.
 
-    The kernel gets ``variables`` in its environment.
+    The kernel gets ``variables`` in its environment, and lists in the file ``reads`` which of
+    the user's files it has read.
     """
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
     for cell in notebook.cells:
         cell.metadata.setdefault("tags", [])
         cell.metadata["papermill"] = {}
     notebook.metadata["papermill"] = {}
+    settings = {"variables": dict(variables), "reads": str(reads or "")}
     with socket_folder() as folder:
         try:
             # Jupyter keeps its event loop in the context, which Dask's threads share.
@@ -83,9 +95,7 @@ def execute(
                 notebook,
                 "python3",
                 kernel_manager_class=OwnKernel,
-                config=Config(
-                    OwnKernel=kernel_address(folder) | {"variables": dict(variables)}
-                ),
+                config=Config(OwnKernel=kernel_address(folder) | settings),
                 progress_bar=bar and {"desc": name, "leave": False, "disable": None},
             )
         except DeadKernelError as error:
@@ -99,7 +109,7 @@ def _failure(cell: Any, name: str) -> str:
     """Say in one line what went wrong in a cell, and where."""
     error = next(output for output in cell.outputs if output.output_type == "error")
     cause = " ".join(error.evalue.splitlines()) or "a check failed"
-    if error.ename != "ValueError":  # by which the package refuses input, and says it all
+    if error.ename not in ("ValueError", "OptionError"):  # by which the package refuses input
         cause = f"{error.ename}: {cause}"
     traceback = _COLOUR.sub("", "\n".join(error.traceback))
     frames = re.findall(r"In ?\[(\d+)\], line (\d+)", traceback)

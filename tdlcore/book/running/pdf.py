@@ -5,7 +5,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from tdlcore.book.running.errors import BookError
+from tdlcore._errors import BookError
 
 # What the PDF needs, and the Debian package that has it.
 _PROGRAMS = {"xelatex": "texlive-xetex", "latexmk": "latexmk"}

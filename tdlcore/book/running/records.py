@@ -91,6 +91,12 @@ def read(folder: Path) -> Record:
     return record if isinstance(record, dict) and "results" in record else {}
 
 
+def is_current(record: Record) -> bool:
+    """Say whether there was a run, and the user's files that it read are still the same."""
+    reads = record.get("reads", {}).items()
+    return bool(record) and all(Path(p).is_file() and file_hash(Path(p)) == h for p, h in reads)
+
+
 def row(record: Record) -> dict[str, Any]:
     """Return a run's row of ``results.csv``."""
     return record["parameters"] | record["results"]

@@ -3,23 +3,25 @@
 import json
 from collections.abc import Collection
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import nbformat
 import pandas as pd
 
-from tdlcore._publishing import check_folder, check_inputs, files_in, free_name, publish
+from tdlcore._errors import BookError
+from tdlcore._publishing import check_place, files_in, new_path, publish
 from tdlcore.book import contents, exports, standalone
 from tdlcore.book.running import records
-from tdlcore.book.running.errors import BookError
 from tdlcore.book.running.execution import Notebook, execute
 from tdlcore.book.running.plans import Plan, file_hash
 from tdlcore.book.running.records import Record
-from tdlcore.tables.writing import write_csv
+from tdlcore.tables.writing import as_csv
 
 RUNS = Path("runs")
-RESULTS = "results.csv"
+RESULTS = Path("results.csv")
+_READS = "reads.json"
 
 
 def run(plan: Plan, out: Path | None, repeated: Record) -> list[str]:
@@ -29,8 +31,7 @@ def run(plan: Plan, out: Path | None, repeated: Record) -> list[str]:
     spare = out or RUNS  # it takes the folders "failed" and "earlier"
     out = out or RUNS / plan.name
     inputs = plan.paths()
-    check_destination(out)
-    check_inputs([out / f"{plan.name}.ipynb", out / RESULTS], inputs)
+    check_destination(out, [Path(f"{plan.name}.ipynb"), RESULTS], inputs)
     notebook = plan.notebook()
     command = standalone.rerun_command(plan.chapter, plan.changes)
     notebook.metadata["tdlcore"] = {"command": command}
@@ -40,23 +41,27 @@ def run(plan: Plan, out: Path | None, repeated: Record) -> list[str]:
             record = collect(plan, notebook, draft, page=True)
             lines = render_page(plan.name, notebook, draft)
         except BookError as error:
-            partial = _keep_partial(notebook, plan.name, spare / "failed")
-            raise BookError(f"{error}. The notebook so far is {partial}") from error
-        write_csv(pd.DataFrame([records.row(record)]), draft / RESULTS)
+            # It gets a new name, since the user may be at work in an older one.
+            nbformat.write(notebook, kept := new_path(spare / "failed" / plan.name, ".ipynb"))
+            raise BookError(f"{error}. The notebook so far is {kept}") from error
+        (draft / RESULTS).write_bytes(as_csv(pd.DataFrame([records.row(record)])))
         own = [path for path in files_in(draft) if path.parts[0] != "_static"]
         record["files"] = {path.as_posix(): file_hash(draft / path) for path in own}
         record = records.write(record, draft)
-        check_inputs([out / path for path in files_in(draft)], inputs)
-        if kept := _replace(draft, record, out, spare / "earlier", inputs):
-            lines.append(f"Moved the earlier results to {kept}")
+        files = files_in(draft)
+    check_place(out, files, inputs)
+    review = partial(_earlier_run, record, out, inputs)
+    earlier = Path(records.read(out).get("chapter", plan.name)).stem
+    if moved := publish(files, out, spare / "earlier" / earlier, review):
+        lines.append(f"Moved the earlier results to {moved}")
     if "results" in repeated:
         lines.append(_comparison(repeated, record))
     return [*lines, f"Wrote {out / f'{plan.name}.html'}"]
 
 
-def check_destination(out: Path) -> None:
+def check_destination(out: Path, names: list[Path], inputs: Collection[Path]) -> None:
     """Refuse a folder that cannot or must not take results."""
-    check_folder(out)
+    check_place(out, names, inputs)
     if out.resolve() == contents.CHAPTERS:
         raise ValueError(
             "a run may not overwrite the book's own chapters: choose another --out"
@@ -69,7 +74,10 @@ def collect(plan: Plan, notebook: Notebook, folder: Path, page: bool) -> Record:
     variables = {exports.OUTPUT_VARIABLE: str(folder)}
     if not page:
         variables[exports.NO_PAGE_VARIABLE] = "1"
-    execute(notebook, plan.name, variables, bar=page)
+    execute(notebook, plan.name, variables, bar=page, reads=(reads := folder / _READS))
+    if reads.exists():  # unless the notebook has no code
+        record["reads"] = json.loads(reads.read_text(encoding="utf-8"))
+        reads.unlink()
     results: Record = {}
     if (headlines := folder / exports.HEADLINES).exists():
         for line in headlines.read_text(encoding="utf-8").splitlines():
@@ -81,18 +89,8 @@ def collect(plan: Plan, notebook: Notebook, folder: Path, page: bool) -> Record:
     return record | {"results": results, "date": date} | records.environment()
 
 
-def _keep_partial(notebook: Notebook, name: str, folder: Path) -> Path:
-    """Save a failed notebook under a new name: the user may be at work in an older one."""
-    folder.mkdir(parents=True, exist_ok=True)
-    path = free_name(folder / name, ".ipynb")
-    nbformat.write(notebook, path)
-    return path
-
-
-def _replace(
-    draft: Path, new: Record, out: Path, earlier: Path, inputs: Collection[Path]
-) -> Path | None:
-    """Put a run in the place of any earlier one, which is kept unless this repeats it."""
+def _earlier_run(new: Record, out: Path, inputs: Collection[Path]) -> tuple[list[Path], bool]:
+    """Return the files of the run in a folder, and whether a new run only repeats it."""
     old = records.read(out)
     name = Path((old or new)["chapter"]).stem
     needed = [path.resolve() for path in inputs]
@@ -108,7 +106,7 @@ def _replace(
     # A notebook holds the times at which its cells ran.
     changes = set(records.differences(old, new)) - {"date", f"files.{name}.ipynb"}
     edited = any(file_hash(out / path) != digest for path, digest in files.items())
-    return publish(draft, out, files, earlier / name if not old or changes or edited else None)
+    return list(files), bool(old) and not (changes or edited)
 
 
 def _comparison(old: Record, new: Record) -> str:

@@ -7,8 +7,8 @@ import nbformat
 from sphinx.application import Sphinx
 
 from tdlcore.book import standalone
+from tdlcore.book.markdown import fenced
 from tdlcore.book.sphinx import generated, print_layout, rendering
-from tdlcore.report.markdown import fenced
 
 _STATIC = Path(__file__).parent / "static"
 

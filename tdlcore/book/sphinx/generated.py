@@ -13,7 +13,7 @@ import yaml
 
 from tdlcore._resources import ROOT
 from tdlcore.book import contents, ledger, parameters, results
-from tdlcore.report.markdown import markdown_table, plain
+from tdlcore.book.markdown import markdown_table, plain
 
 
 def _verdicts() -> str:

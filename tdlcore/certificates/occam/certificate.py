@@ -19,11 +19,11 @@ def occam_certificate(task: Task, delta: float) -> Certificate:
         delta=delta,
         max_terms=task.max_terms,
         max_features=task.max_features,
-        seed=task.seed,
+        seed=task.split.seed,
     )
     encoder, f, _ = decode_rules(code, declared_columns(task.table))
     encoder, f = _with_categories(encoder, f, seen=task.encoder)
-    model = task.estimator().adopt(encoder, f, task.table, task.y)
+    model = task.estimator()._take(encoder, f, task.table, task.y, len(encoder.features))
     result = task.count_errors(model, "occam", delta)
     bound = bounds.binomial_tail_inverse(result.errors, result.rows, delta, bits=len(code))
     return replace(result, bound=bound, code=code)
