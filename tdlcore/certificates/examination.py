@@ -16,10 +16,12 @@ from tdlcore.certificates.groups import (
     grouping_columns,
 )
 from tdlcore.tables.cells import listed
+from tdlcore.tables.doubts import names_a_unit
 
 _FEWEST = 10  # rows outside the largest class: with fewer, any column may well fit
 _CHANGES_PER_VALUE = 5  # with fewer, the ends of the categories alone could explain them
 _RESTATES = 0.03  # of the disagreements between random rows, what is left to such a column
+_OFTEN = 0.25  # of the rows of a class, for which such a column is filled
 _STRAY = 0.01  # of the cells of a column that is meant for one class
 
 
@@ -99,35 +101,50 @@ def leaks(X: pd.DataFrame, y: np.ndarray, groups: np.ndarray | None) -> dict[str
     labels = pd.factorize(y)[0][rows]
     if len(labels) - np.bincount(labels).max() < _FEWEST:
         return {}
-    found = {name: _how_it_tells(cells.iloc[rows], labels) for name, cells in X.items()}
-    return {
-        str(name): OptionError(
+    questions: dict[str, ValueError] = {}
+    for name, cells in X.iloc[rows].rename(columns=str).items():
+        if _marks_some_classes(cells, labels):
+            how = "sets some classes apart by itself"
+        elif _tells_the_class(cells, labels):
+            how = "all but tells the class by itself"
+        else:
+            continue
+        questions[name] = OptionError(
             f"column {name!r} {how}. Is it known before the outcome is? If not, name it in the "
             "option ",
             Option("ignore"),
             ", and if so in ",
             Option("accept"),
         )
-        for name, how in found.items()
-        if how
-    }
+        if names_a_unit(name) and 2 * cells.nunique() <= len(cells):
+            questions[name] = _on_groups([name])
+    return questions
 
 
-def _how_it_tells(cells: pd.Series, labels: np.ndarray) -> str:
-    """Say how a column gives away the labels of rows in random order, if it does."""
+def _marks_some_classes(cells: pd.Series, labels: np.ndarray) -> bool:
+    """Say whether a column is filled for some classes only, or has one value for just those."""
     sizes = np.bincount(labels)
-    filled = np.bincount(labels[cells.notna()], minlength=len(sizes))
-    own = filled.argmax()
-    rival_rows = len(labels) - sizes[own]
-    stray = filled.sum() - filled[own]
-    evidence = min(filled[own], rival_rows)
-    if evidence >= _FEWEST and 2 * filled[own] >= sizes[own] and stray <= _STRAY * evidence:
-        return "is filled for one class only"
-    # Sort the rows by the column, and count how often the class changes.
+    views = [(cells.notna(), _OFTEN)]
+    if cells.nunique(dropna=False) == 2:
+        views.append((cells.isin(cells[:1]), 1 - _STRAY))
+    for marked, least in views:
+        counts = np.bincount(labels[marked], minlength=len(sizes))
+        own = counts >= least * sizes
+        evidence = min(counts[own].sum(), sizes[~own].sum())
+        if evidence >= 2 * _FEWEST and counts[~own].sum() <= _STRAY * evidence:
+            return True
+    return False
+
+
+def _tells_the_class(cells: pd.Series, labels: np.ndarray) -> bool:
+    """Sort rows in random order by a column, and count how often the class changes."""
+    sizes = np.bincount(labels)
     ranks, values = pd.factorize(cells, sort=True, use_na_sentinel=False)
     changes = np.count_nonzero(np.diff(labels[np.argsort(ranks, kind="stable")]))
     by_chance = len(labels) - sizes @ sizes / len(labels)
-    ordered = cells.dtype.kind in "ifM" or len(values) * _CHANGES_PER_VALUE > by_chance
-    needed = (len(sizes) if ordered else max(len(values), len(sizes))) - 1
-    tells = len(values) >= len(sizes) and changes - needed <= _RESTATES * by_chance
-    return "all but tells the class by itself" if tells else ""
+    # Even a perfect column has changes: between the classes, or between a few categories.
+    few_categories = (
+        cells.dtype.kind not in "ifM" and len(values) * _CHANGES_PER_VALUE <= by_chance
+    )
+    unavoidable = max(len(sizes), len(values) * few_categories) - 1
+    return len(values) >= len(sizes) and changes - unavoidable <= _RESTATES * by_chance

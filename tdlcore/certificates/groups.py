@@ -18,6 +18,8 @@ from tdlcore.tables.doubts import names_a_unit
 _SLACK = 4  # equal rows may be this many times as common as our rough estimate of chance
 _FALSE_DISCOVERIES = 0.3  # to group a few rows without need costs little
 _FEW_COPIES = 0.01  # of the rows: fewer make no difference to a bound
+_MANY_COPIES = 1 / 3  # if so many of the repeated rows are copies, then so are the others
+_MOST_DIFFERING = 3  # columns
 
 _FEWEST_VALUES = 12  # fewer are categories, all of which the new rows will have too
 _STEPS = 4  # a rule on a number can part so many neighbouring values without any grouping
@@ -25,6 +27,7 @@ _CLEAR = 4  # standard errors
 _HARMLESS = 0.3  # the rise in the variance of a count that a bound's slack absorbs
 _ALIKE = 0.3  # correlations within a value: one that needs other evidence,
 _SAME = 0.8  # and one that needs none
+_SHARED = 0.6  # such evidence, from another column
 
 #: Columns are examined on a sample of so many rows.
 MOST_ROWS = 100_000
@@ -58,7 +61,8 @@ def copies(table: pd.DataFrame, y: np.ndarray) -> np.ndarray:
     """Give one name to equal rows that chance cannot explain, and NaN to all the others.
 
     A row that chance would give a twin may have any number of them. A column that tells all
-    rows apart, like an id, is passed over.
+    rows apart, like an id, is passed over. So are a few others, such as a batch or a month, if
+    most rows are then copies.
 
     >>> rng = np.random.default_rng(0)
     >>> answers = pd.DataFrame(rng.integers(2, size=(200, 3)))
@@ -66,25 +70,44 @@ def copies(table: pd.DataFrame, y: np.ndarray) -> np.ndarray:
     >>> [int(np.isfinite(copies(X, np.zeros(200))).sum()) for X in (answers, doses)]
     [0, 200]
     """
-    none = np.full(len(y), np.nan)
-    columns = [_hashed(cells) for _, cells in table.items() if not _is_serial(cells)]
-    if not columns:
-        return none
-    columns.append(_hashed(pd.Series(y)))
-    columns = [pd.util.hash_array(h + np.uint64(j)) for j, h in enumerate(columns)]
-    whole = np.sum(columns, axis=0)
-    _, first, kind, count = np.unique(whole, True, True, True)
-    if len(y) - len(first) <= _FEW_COPIES * len(y):
-        return none
-    twins = _twins_by_chance(columns, first, count)
+    kept = [cells for _, cells in table.items() if not _is_serial(cells)]
+    *columns, labels = (
+        pd.util.hash_array(_hashed(cells) + np.uint64(j))
+        for j, cells in enumerate([*kept, pd.Series(y)])
+    )
+    names = _unexplained(columns, labels)
+    for _ in range(_MOST_DIFFERING if len(y) <= MOST_ROWS else 0):
+        if np.isfinite(names).any() or len(columns) <= 2:
+            break
+        whole = np.sum(columns, axis=0)
+        distinct = [(len(pd.unique(whole - c)), -len(pd.unique(c))) for c in columns]
+        del columns[distinct.index(min(distinct))]
+        # Rows that merely share a product's cells, say, do not all share their class.
+        equal = pd.factorize(np.sum(columns, axis=0))[0]
+        if (
+            equal.max() < len(y) / 2
+            and Likeness.of(equal, pd.factorize(y)[0]).correlation >= _SAME
+        ):
+            names = _unexplained(columns, labels)
+    return names
+
+
+def _unexplained(columns: list[np.ndarray], labels: np.ndarray) -> np.ndarray:
+    """Do the work of ``copies``, for rows that are equal in all these columns of hashes."""
+    m = len(labels)
+    features = np.sum(columns, axis=0, dtype=np.uint64)
+    _, first, kind, count = np.unique(features + labels, True, True, True)
+    if not columns or m - len(first) <= _FEW_COPIES * m:
+        return np.full(m, np.nan)
+    twins = _twins_by_chance([*columns, labels], first, count)
     chance = np.where(twins < 1, poisson.sf(count - 2, _SLACK * twins), 1)
     copied = false_discovery_control(chance) <= _FALSE_DISCOVERIES
-    if 3 * copied.sum() > np.count_nonzero(count > 1):  # then the others are copies too
+    if copied.sum() > _MANY_COPIES * np.count_nonzero(count > 1):
         copied = count > 1
-    if (count - 1) @ copied <= _FEW_COPIES * len(y):
-        return none
-    features = pd.factorize(whole - columns[-1])[0]
-    return np.where(np.isin(features, features[copied[kind]]), features, np.nan)
+    if (count - 1) @ copied <= _FEW_COPIES * m:
+        return np.full(m, np.nan)
+    names = pd.factorize(features)[0]
+    return np.where(np.isin(names, names[copied[kind]]), names, np.nan)
 
 
 def _twins_by_chance(
@@ -105,6 +128,7 @@ def _twins_by_chance(
         rows = _equal_rows(column)[first]
         uniform /= values
         independent *= rows / m
+        # The odds of this value against the others turn the row's neighbours into twins.
         odds = np.maximum(rows / np.maximum(1, m - rows), 1 / max(1, values - 1))
         near = np.maximum(near, odds * (_equal_rows(whole - column)[first] - count))
     return np.maximum(uniform, np.maximum(independent, near))
@@ -173,7 +197,7 @@ def grouping_columns(table: pd.DataFrame, y: np.ndarray) -> list[str]:
     """Return the columns that seem to name a customer or the like, the likeliest first.
 
     Rows that share its value agree in their class. That alone could be a category's effect, so
-    they must nearly always agree, or share other cells too, unless the column's name tells.
+    they must nearly always agree, or be alike in another column too, unless its name tells.
     """
     rng = np.random.default_rng(0)
     rows = rng.permutation(len(y))[:MOST_ROWS]
@@ -189,9 +213,9 @@ def grouping_columns(table: pd.DataFrame, y: np.ndarray) -> list[str]:
         alike = Likeness.of(ranks[given], labels[given])
         if alike.excess * given.mean() <= _HARMLESS:
             continue
-        others = (other[given] + 1 for key, other in codes.items() if key != name)
+        others = (_coarse(other[given]) for key, other in codes.items() if key != name)
         shares_cells = (
-            Likeness.of(ranks[given], other).correlation >= _SAME for other in others
+            Likeness.of(ranks[given], other).correlation >= _SHARED for other in others
         )
         if (
             named
@@ -200,6 +224,11 @@ def grouping_columns(table: pd.DataFrame, y: np.ndarray) -> list[str]:
         ):
             found[str(name)] = named, not pd.api.types.is_float_dtype(table[name]), alike.excess
     return sorted(found, key=found.__getitem__, reverse=True)
+
+
+def _coarse(ranks: np.ndarray) -> np.ndarray:
+    """Return the third in which each rank lies, since a customer's numbers may wobble."""
+    return (ranks + 1) * 3 // (ranks.max() + 2) if ranks.max() >= _FEWEST_VALUES else ranks + 1
 
 
 def ranks_of(cells: pd.Series) -> np.ndarray:

@@ -75,11 +75,11 @@ class RiskScoreClassifier(SlabClassifier):
 
     Notes
     -----
-    A band's risk is its share of ``positive`` rows, drawn a little towards a logistic curve
-    and towards one half if it has few. Bands are joined until the risks rise. The rows
-    that chose the conditions flatter them, so the risks are shrunk towards their mean, by as
-    much as the search could have gained on noise, and then rounded as printed. The conditions are
-    chosen on at most 6,000 distinct rows of each class, and the risks are counted on all rows.
+    A band's risk is its share of ``positive`` rows, drawn a little towards a logistic curve and
+    towards one half if it has few. Bands are joined until the risks rise. The rows that chose
+    the conditions flatter them, so the risks are shrunk towards their mean, by as much as the
+    search could have gained on noise, and then rounded as printed. The conditions are chosen on
+    at most 6,000 distinct rows of each class, and the risks are counted on all rows.
 
     A condition must pay a price that grows with the number on offer. If the best card does no
     better than chance would, the card is empty and every row gets the same risk. Below 50

@@ -24,6 +24,8 @@ from tdlcore.models.lists import list_of, spoken_form, standard_form
 from tdlcore.models.text import counted
 from tdlcore.tables.encoding import Encoder
 
+_CROWDING = 3  # sharp tests gain more by luck as their weights near the number of rows
+
 
 class RuleClassifier(TableClassifier):
     """A classifier of tables that is an encoder followed by a decision list."""
@@ -99,7 +101,8 @@ class RuleClassifier(TableClassifier):
             by_chance = gain_by_chance(
                 map(np.count_nonzero, sums), len(terms), offered, whole_sums
             )
-            p = shrunk(p, mass, by_chance * dispersion(sample.weights))
+            crowding = 1 + _CROWDING * sum(map(np.count_nonzero, sums)) / len(X)
+            p = shrunk(p, mass, by_chance * crowding * dispersion(sample.weights))
             p = np.array(list(map(led_by, terms.outcomes, p)))
         self._set_probabilities(p)
 

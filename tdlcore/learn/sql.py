@@ -18,7 +18,7 @@ from tdlcore.tables.conditions import Condition
 from tdlcore.tables.words import as_code, loosest_key
 
 # What a file's reader takes for a space, and what it does not see at all.
-_SPACES = "\t\n\v\r\xa0\u2002\u2003\u2009\u202f\u3000"
+_SPACES = "\t\n\v\r\xa0\u2002\u2003\u2007\u2009\u202f\u3000"
 _UNSEEN = "\u200b\ufeff"
 _IN_SQLITE = "CAST(0.1e0 AS REAL) = 0.1e0"  # elsewhere a REAL has single precision
 _RUN = 900  # the most parts in one unbracketed sum: SQLite refuses a depth of 1,000
@@ -207,6 +207,7 @@ def _tidy(column: Column, words: list[str]) -> str:
     text = _name(column) if _codes_collide(column) else _text(column)
     text = f"TRIM({text}, {_escaped(' ' + _SPACES + _UNSEEN)})"
     if any(" " in word for word in words):
+        text = f"REPLACE({text}, {_escaped(_UNSEEN[0])}, '')"
         for space in [*map(_escaped, _SPACES), *(_literal(" " * k) for k in (5, 3, 2, 2))]:
             text = f"REPLACE({text}, {space}, ' ')"
     return text

@@ -66,7 +66,11 @@ def audit_file(
         warnings.append(f"Left out for having no label: line {listed(unlabelled)}.")
     id_column = ""
     if promise:
-        new = ~seen.old_rows(promise.seen, X, y.to_numpy())
+        table = X.assign(**{promise.target: y})
+        if grid.has(promise.id):
+            table[promise.id] = ids = source.text_in(grid, promise.id, "id")
+            id_column = str(ids.name)
+        new = ~seen.old_rows(promise.seen, table)
         if not new.any() or promise.sha256 == _sha256(everything):
             raise ValueError(
                 f"{lines[0]} The model was made from them: an audit needs new rows"
@@ -77,15 +81,15 @@ def audit_file(
                 f"Only the other {new.sum():,} are judged."
             )
         grid, X, y = replace(grid, cells=grid.cells[new]), X[new], y[new]
-        id_column = grid.find(promise.id, "the report") if grid.has(promise.id) else ""
-        if promise.groups not in ("", id_column) or not id_column:
-            groups = groups or (
-                promise.groups and grid.find(promise.groups, "the report, for its groups,")
-            )
+        by_id = id_column and fold(promise.groups) == fold(
+            promise.id
+        )  # which is found anew, with copies
+        if promise.groups and not (groups or by_id):
+            groups = grid.find(promise.groups, "the report, for its groups,")
         accept = [*accept, *promise.accept]
 
     X, labels = X.reset_index(drop=True), np.array(y.tolist())
-    unused = source.other_columns(grid, [*X, y.name, id_column], given)
+    unused = source.other_columns(grid, [*X, y.name], given)
     accepted = [name for name in [*X, *unused] if fold(name) in map(fold, accept)]
     found, grouped_by = source.examined(grid, X, labels, unused, id_column, groups, accepted)
     ask(found.questions.values())

@@ -9,13 +9,12 @@ from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
-from scipy.stats import fisher_exact
 
 from tdlcore._checks import check_count
 from tdlcore._errors import Option, OptionError
@@ -24,7 +23,6 @@ from tdlcore._resources import VERSION
 from tdlcore.certificates import Certificate
 from tdlcore.certificates.arguments import check_share
 from tdlcore.certificates.evidence import Evidence
-from tdlcore.certificates.groups import first_rows
 from tdlcore.certificates.methods import certify_split
 from tdlcore.certificates.result import at_least, at_most, confidence
 from tdlcore.certificates.task import Split
@@ -35,6 +33,7 @@ from tdlcore.learn.rules import Rules
 from tdlcore.models.text import counted
 from tdlcore.report import seen, source, stored, words
 from tdlcore.report.comparison import Comparison, compare
+from tdlcore.report.drift import Drift, clearest_drift
 from tdlcore.report.predicting import predictions
 from tdlcore.report.request import Request
 from tdlcore.report.source import Source
@@ -51,21 +50,6 @@ _CONDITIONS_OF_A_CARD = 6
 # A cut-off at the average risk makes the share found exceed that of false alarms by the most.
 # Ours is this multiple of it, so that a card which has found nothing flags nobody.
 _ABOVE_AVERAGE = 1.1
-_LATEST = (1 / 2, 1 / 4, 1 / 8, 1 / 16)  # the shares of the rows that are set against the rest
-_CLEARLY_WORSE = 0.02  # the chance that any of those looks worse though nothing has changed
-
-
-class Drift(NamedTuple):
-    """How the rules did on the ``rows`` whose date in a column is from ``since`` on.
-
-    ``bad`` is the share of the rows, or of the cases, that they got wrong there.
-    """
-
-    column: str
-    since: pd.Timestamp
-    rows: int
-    bad: float
-    bound: float
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -187,34 +171,17 @@ class Report:
     @cached_property
     def drift(self) -> Drift | None:
         """The latest rows, by some column of dates, if the rules do clearly worse on them."""
-        rows, wrong = self.counted, self.said != self.counted.y
-        judged = (rows.y == self.positive) | (not self.seeks)
-        independent = np.isin(np.arange(len(wrong)), first_rows(rows.groups, len(wrong)))
         table = pd.concat([self.source.X, self.source.unused], axis=1)[self._counted_rows]
-        dates = table.select_dtypes("datetime").dropna(axis=1, how="all")
-        tries = len(_LATEST) * dates.shape[1]
-        found = []
-        for name, days in dates.items():
-            for since in days.quantile([1 - share for share in _LATEST], interpolation="lower"):
-                latest = (days >= since).to_numpy()
-                counts = np.bincount((2 * latest + wrong)[judged & independent], minlength=4)
-                p = fisher_exact(counts.reshape(2, 2), alternative="greater").pvalue
-                if p < _CLEARLY_WORSE / tries:
-                    among = judged & latest
-                    bound = rows.at_most(wrong, among, self.result.delta / tries)
-                    found.append(
-                        (
-                            p,
-                            Drift(
-                                str(name),
-                                since,
-                                int(latest.sum()),
-                                rows.share(wrong, among),
-                                bound,
-                            ),
-                        )
-                    )
-        return min(found)[1] if found else None
+        cases = self.counted.y == self.positive
+        trials = []
+        for name, days in table.select_dtypes("datetime").dropna(axis=1, how="all").items():
+            kinds = {"cases": cases} if self.seeks else {"rows": np.ones_like(cases)}
+            if self.seeks and name not in self.model.used_columns_:  # or they are meant to rise
+                kinds["others"] = ~cases
+            trials += [(days, kind, among) for kind, among in kinds.items()]
+        return clearest_drift(
+            trials, self.counted, self.said != self.counted.y, self.result.delta
+        )
 
     @cached_property
     def comparison(self) -> Comparison:
@@ -242,12 +209,16 @@ class Report:
     def model_json(self) -> str:
         """The text of ``model.json``."""
         result, table, classes = self.result, self.source, self.model.classes_.tolist()
-        labelled = self.rows.loc[table.lines]
+        labelled = self.rows.loc[table.lines].assign(**{str(table.y.name): table.y.to_numpy()})
+        id_column = ""
+        if self.request.id:
+            ids = source.text_in(table.grid, self.request.id, "id")
+            labelled[id_column := str(ids.name)] = ids
         promise = stored.Promise(
             day=str(self.day),
             file=table.path.name,
             target=str(table.y.name),
-            id=self.request.id,
+            id=id_column,
             groups=table.grouped_by,
             delta=result.delta,
             bound=result.bound,
@@ -256,7 +227,7 @@ class Report:
             positive=self.positive,
             accept=list(self.request.accept),
             seen=seen.remember(
-                labelled, table.y.to_numpy(), self.model.used_columns_, table.groups
+                labelled, str(table.y.name), self.model.used_columns_, id_column, table.groups
             ),
         )
         return stored.dumps(self.model, promise)

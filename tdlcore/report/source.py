@@ -14,7 +14,7 @@ from tdlcore.certificates.examination import Examination, examine, leaks
 from tdlcore.datasets.shipped import path_of
 from tdlcore.report.request import Layout, Request
 from tdlcore.tables.cells import Spelling, is_gap, listed
-from tdlcore.tables.doubts import Unusable
+from tdlcore.tables.doubts import Unusable, names_a_unit
 from tdlcore.tables.layout import Grid
 from tdlcore.tables.reading import as_labelled, given_spelling, open_grid, read_columns
 from tdlcore.tables.words import as_written
@@ -71,13 +71,12 @@ def read(request: Request) -> Source:
         questions[twins[0]] = ValueError(
             f"SQL cannot tell the columns {listed(twins)} apart: rename one"
         )
-    hint = ". If it says whose row this is, it belongs in ", Option("id")
-    questions |= {
-        n: OptionError(*q.args, *hint) for n, q in questions.items() if isinstance(q, Unusable)
-    }
+    for name, question in questions.items():
+        if isinstance(question, Unusable):
+            questions[name] = _on_identifier(X[name], question)
 
     accepted = grid.find_all(request.accept, Option("accept"))
-    unused = other_columns(labelled, [*X, y.name, id_column], given)
+    unused = other_columns(labelled, [*X, y.name], given)
     found, grouped_by = examined(
         labelled, X, y.to_numpy(), unused, id_column, group_column, accepted
     )
@@ -92,6 +91,19 @@ def read(request: Request) -> Source:
     return Source(
         path, grid, labelled.cells.index, X, y, unused, found.groups, grouped_by, notes
     )
+
+
+def _on_identifier(cells: pd.Series, question: Unusable) -> OptionError:
+    """Add the options that only a report has. Leaving out a customer's name is no answer."""
+    if names_a_unit(str(cells.name)) and not cells.dropna().is_unique:
+        return OptionError(
+            f"column {cells.name!r} seems to say whose row each is, and some have several: "
+            "give it as ",
+            Option("groups"),
+            " or ",
+            Option("id"),
+        )
+    return OptionError(*question.args, ". If it names each row, it belongs in ", Option("id"))
 
 
 def open_table(path: Path, wanted: Sequence[str], layout: Layout) -> Grid:

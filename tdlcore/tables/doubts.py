@@ -22,7 +22,7 @@ _IDENTIFIER = re.compile(
 _PEOPLE = "cust(omer)?|client|user|patient|account|member|employee|subject|person|student"
 _PEOPLE += "|household|family|participant|respondent|e-?mail"
 _UNIT = re.compile(
-    rf"(?i:(^|[\W_])id$|^({_THINGS}).?{_ENDING}\.?$|^({_PEOPLE})(.?({_ENDING}|name|code|ref))?$)"
+    rf"(?i:(^|[\W_])id$|^({_THINGS}).?{_ENDING}\.?$|^({_PEOPLE})(.?({_ENDING}|name|code|ref|e-?mail|#))?$)"
     r"|[a-z]I[dD]$"
 )
 _CLOCK = re.compile(r"\d\d?:\d\d(:\d\d)?( ?[AaPp][Mm])?")
@@ -119,7 +119,7 @@ def changes(column: Column, values: pd.Series) -> Iterator[str]:
                 f"has {listed(unseen.unique())}, not seen in training, in {len(unseen):,} of "
                 f"{len(values):,} rows"
             )
-    elif _out_of_range(column, column.numbers(given)):
+    elif _turned_to_zero(column, given) or _out_of_range(column, column.numbers(given)):
         low, *_, high = (
             date_of(v) if column.kind == "date" else f"{v:g}" for v in column.extent
         )
@@ -137,12 +137,24 @@ def is_unlike(column: Column, values: pd.Series) -> bool:
         return False
     if not column.numeric:
         return bool(given.isin(column.categories).mean() <= 1 - _NEARLY_ALL)
+    if _turned_to_zero(column, given):
+        return True
     numbers = column.numbers(given[given != 0])
     if not _mostly_unusual(column, numbers):
         return False
     _, low, high, _ = column.extent
     ratio = np.median(numbers) / (column.fill or (low + high) / 2 or high)
     return not 1 / _OTHER_SCALE < ratio < _OTHER_SCALE
+
+
+def _turned_to_zero(column: Column, given: pd.Series) -> bool:
+    """Say whether nearly all numbers are 0, as an export writes for none, though few were."""
+    seldom_zero = (
+        column.kind == "number" and column.fill and column.extent and not column.holds_bits
+    )
+    return bool(
+        seldom_zero and len(given) >= _FEWEST_FOR_A_SHIFT and (given == 0).mean() >= _NEARLY_ALL
+    )
 
 
 def _mostly_unusual(column: Column, numbers: np.ndarray) -> bool:

@@ -52,14 +52,19 @@ def as_categories(cells: pd.Series, gaps: Collection[str] = MISSING) -> Reading:
     seen = [word for word, _ in Counter(cells.tolist()).most_common()]
     empty = [v for v in seen if v.lower() in gaps]
     words = [v for v in seen if v.lower() not in gaps]
-    codes = [v for v in words if re.fullmatch("[A-Z]{2,5}", v)]
-    if "NA" in empty and codes == words and not all(v.lower() in TRUTHS for v in words):
+    if "NA" in empty and _all_codes(words):
         words.append(empty.pop(empty.index("NA")))  # a code like the others, as in EU, NA
     usual = {fold(v): v for v in reversed(words)}
     meant = {v: usual[fold(v)] if len(usual) > 1 else v for v in words}  # AA, Aa, aa stay
     remarks = [f"{v!r} taken as {meant[v]!r}" for v in words if v != meant[v]]
     remarks += [_KEPT.format(v) for v in words if v.lower() in NO_VALUE]
     return Reading(translated(cells, meant), emptied(empty) + remarks)
+
+
+def _all_codes(words: list[str]) -> bool:
+    """Say whether words are codes such as EU and APAC, beside which NA is one more."""
+    truths = all(v.lower() in TRUTHS or v == "NA" for v in words)
+    return not truths and all(re.fullmatch("[A-Z]{2,5}", v) for v in words)
 
 
 def lost_quantities(categories: pd.Series) -> list[str]:
@@ -125,7 +130,8 @@ def as_labels(cells: pd.Series, declared: bool = False) -> Reading:
     given = labels.dropna()
     found_marks = [v for v in given.unique() if v.lower() in marks]
     for mark in sorted(found_marks, key=lambda v: v != "NA"):  # NA is the first to go
-        if given.nunique() > 2:
+        is_code = mark == "NA" and found_marks == ["NA"] and _all_codes(given.unique().tolist())
+        if given.nunique() > 2 and not is_code:
             given = given[given != mark]
             remarks = [r for r in remarks if r != _KEPT.format(mark)] + emptied([mark])
     if all(re.fullmatch(r"[-+]?(0|[1-9]\d{0,14})([.,]0{1,2})?", v) for v in given.unique()):

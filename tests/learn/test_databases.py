@@ -239,7 +239,13 @@ def raw_file_agrees(database, raw, path, types=None, **reading):
 
 @pytest.mark.parametrize("exact", [(), "plan"])
 def test_a_category_is_known_however_its_file_spaced_it(database, exact, tmp_path):
-    gold = ["Gold plan", "Gold\xa0plan", "Gold\tplan", "Gold   plan", "Gold\r\nplan\u200b"]
+    gold = [
+        "Gold plan",
+        "Gold\xa0plan",
+        "Gold\t\u2007\u200bplan",
+        "Gold   plan",
+        "Gold\r\nplan\u200b",
+    ]
     others = ["Caf\xe9", "Cafe\u0301", "\xa0Caf\xe9\n", "Goldplan", "Basic", "Basic", "Other"]
     raw = pd.DataFrame({"plan": [*gold, *others] * 10, "y": (["yes"] * 8 + ["no"] * 4) * 10})
     raw_file_agrees(database, raw, tmp_path / "t.csv", categories=exact)

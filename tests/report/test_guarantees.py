@@ -217,3 +217,40 @@ def test_python_and_the_command_give_the_risk_of_the_same_class(report):
     shown = {int(row.td.text): float(row.select("td")[2].text) for row in rows}
     found = pd.read_csv("t-report/predictions.csv").groupby("rule")["risk"].first()
     assert shown == pytest.approx(found.to_dict())
+
+
+@pytest.mark.parametrize("more", [["batch"], ["amount"], ["batch", "amount"]])
+def test_copies_may_differ_in_a_few_columns(more):
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.integers(1, 6, size=(40, 8)).repeat(20, axis=0)).add_prefix("q")
+    differing = pd.DataFrame({"batch": np.arange(800) % 20, "amount": rng.random(800)})
+    result = certify(X.join(differing[more]), coins(rng, 40).repeat(20), random_state=0)
+    assert result.groups == 12
+
+
+def test_groups_need_not_have_one_class_or_many_members(report):
+    rng = np.random.default_rng(0)
+    firms = customers().rename(columns={"customer": "company"})
+    firms["y"] = coins(rng, 1200, np.where(firms.y == "yes", 0.9, 0.1))
+    few = noisy(600).assign(customer=np.arange(600) % 10, y=lambda t: t.customer % 3 == 0)
+    for table in (firms, few.astype({"customer": str}).replace(r"^(\d)$", r"K\1", regex=True)):
+        errors = report(table)[2]
+        assert "--groups" in errors and "--ignore" not in errors
+
+
+def test_a_column_may_give_away_some_of_several_classes(report):
+    table = noisy(900).assign(y=np.resize(["active", "cancelled", "expired"], 900))
+    for leak in (table.y == "active", table.a.where(table.y != "active")):
+        assert "'leak' sets some classes apart" in report(table.assign(leak=leak))[2]
+
+
+def test_drift_is_seen_in_false_alarms_in_groups_and_by_an_id(report):
+    hours = pd.date_range("2023-01-01", "2024-12-31", periods=3000).floor("min")
+    late = np.arange(3000) >= 2620
+    table = noisy(3000, odds=lambda X: 2 * X.a - 2.5).assign(
+        a=lambda t: t.a + 2 * late, at=hours
+    )
+    assert report(table, "--id", "at")[0] == 0 and "raised a false alarm" in bold()
+    table = noisy(3000, odds=lambda X: np.where(late, 0, 4) * X.a).assign(at=hours)
+    assert report(table.assign(who=table.index % 500), "--groups", "who")[0] == 0
+    assert "latest rows" in bold()

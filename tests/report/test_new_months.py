@@ -1,5 +1,6 @@
 """Predictions and audits on later files, which are seldom as clean as the first."""
 
+import base64
 import json
 import re
 import shlex
@@ -12,6 +13,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from tdlcore import RiskScoreClassifier
+from tdlcore.report import seen
 
 
 def bad_month(table):
@@ -63,14 +65,36 @@ def test_equal_rows_are_not_taken_for_old_ones(values, tdlcore):
     assert "an audit needs new rows" in audited(old.sort_values("a"))
 
 
-def test_what_is_stored_of_the_rows_cannot_confirm_a_guess(made, churn):
-    from tdlcore.report import seen
+def test_old_rows_are_known_by_their_id_if_other_columns_have_gone(tdlcore):
+    def draw(seed):
+        rng = np.random.default_rng(seed)
+        X = pd.DataFrame(
+            {"id": range(1500), "age": rng.integers(18, 80, 1500), "x": rng.random(1500)}
+        )
+        return X.assign(y=(X.age > 50) ^ (rng.random(1500) < 0.1))
 
-    stored = json.loads((made / "model.json").read_text("utf-8"))["promise"]["seen"][0]
+    draw(0).to_csv("old.csv", index=False)
+    assert (
+        tdlcore("report", "old.csv", "--target", "y", "--id", "id", "--conditions", 1)[0] == 0
+    )
+    draw(0)[100:].drop(columns="x").to_csv("new.csv", index=False)
+    assert "an audit needs new rows" in tdlcore("audit", "old-report", "new.csv")[2]
+    draw(1).drop(columns="x").to_csv("new.csv", index=False)  # the ids begin again
+    assert "on 1,500 held-out rows" in tdlcore("audit", "old-report", "new.csv")[1]
+
+
+def test_what_is_stored_of_the_rows_reveals_no_cell(made, churn):
+    keys = json.loads((made / "model.json").read_text("utf-8"))["promise"]["seen"]
+    key = keys[0]
+    assert key["columns"] == ["Monthly fee", "Joined"]  # no column of few values, nor the label
     others = churn.draw(20_000, 1)
-    guesses = seen._marks(seen._hashes(others[stored["columns"]], others["Churned"]), 3000)
-    known = np.frombuffer(seen.base64.b64decode(stored["marks"]), "<u4")
-    assert len(known) == 3000 and 1 / 70 < np.isin(guesses, known).mean() < 1 / 30
+    hashes = seen._hashes([seen._texts(others[name]) for name in key["columns"]])
+    known = np.frombuffer(base64.b64decode(key["marks"]), "<u4")
+    assert (
+        len(known) == 3000
+        and 1 / 70 < np.isin(seen._marks(hashes, 3000), known).mean() < 1 / 30
+    )
+    assert not [key for key in keys if "Churned" in key["columns"] and key["marks"]]
 
 
 def test_a_model_of_format_2_is_applied_and_audited(tdlcore, patients):
@@ -90,6 +114,7 @@ def test_a_model_of_format_2_is_applied_and_audited(tdlcore, patients):
 CHANGES = {
     "Discount": lambda t: None,
     "Monthly fee": lambda t: 100 * t["Monthly fee"],
+    "Support calls": lambda t: 0,
     "Plan": lambda t: "Plan " + t["Plan"],
 }
 

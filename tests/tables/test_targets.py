@@ -28,6 +28,7 @@ def read(file):
         {"low": 3, "mid": 3, "high": 3},
         {"None": 3, "mild": 12, "severe": 5},
         {"none": 115, "mild": 499, "severe": 286},
+        {"NA": 144, "EU": 300, "APAC": 156},
         {"-": 115, "+": 499, "++": 286},
         {"accident": 50, "disease": 90, "unknown": 20},
         {"common": 500, "usual": 100, "rare": 5},
@@ -42,7 +43,7 @@ def test_clean_classes_are_kept(read, counts):
 
 
 @pytest.mark.parametrize("mark", ["", "NA", "n/a", "?", "null"])
-@pytest.mark.parametrize("classes", [("ill", "well"), ("EU", "US"), ("LOW", "MID", "HIGH")])
+@pytest.mark.parametrize("classes", [("ill", "well"), ("YES", "NO"), ("low", "mid", "high")])
 def test_a_mark_is_no_label_however_common(read, classes, mark):
     counts = dict.fromkeys(classes, 5)
     found, notes = read(counts | {mark: 9})

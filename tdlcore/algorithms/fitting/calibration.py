@@ -27,7 +27,7 @@ def gain_by_chance(sizes: Iterable[int], thresholds: int, offered: int, whole: b
     features, or else every feature had a weight to begin with. ``whole`` sums leave a
     threshold few places.
 
-    >>> gain_by_chance([3], 1, 0, whole=False), round(gain_by_chance([3], 1, 100, whole=True), 1)
+    >>> gain_by_chance([3], 1, 0, False), round(gain_by_chance([3], 1, 100, whole=True), 1)
     (3.5, 8.6)
     """
     choices = [math.log(math.comb(offered, k) or 1) * _CHOICE + k / 2 for k in sizes]
