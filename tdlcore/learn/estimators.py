@@ -234,4 +234,4 @@ class MultilevelClassifier(SlabClassifier):
                 min_rows=self.min_rows,
             ).to_list()
 
-        return self._fit_linear(fit, encoder, sample, bool(self.max_features))
+        return self._fit_linear(fit, encoder, sample, selects=True)

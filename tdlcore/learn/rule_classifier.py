@@ -13,7 +13,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from tdlcore._checks import check_count
-from tdlcore.algorithms.fitting.calibration import dispersion, gain_by_chance, led_by, shrunk
+from tdlcore.algorithms.fitting.calibration import gain_of_list_by_chance, led_by, shrunk
 from tdlcore.algorithms.fitting.tidying import least_rows
 from tdlcore.learn import sql, stored, text
 from tdlcore.learn.base import Sample, TableClassifier, all_and_right, tally
@@ -23,8 +23,6 @@ from tdlcore.models import DecisionList, MultilevelFunction, storage
 from tdlcore.models.lists import list_of, spoken_form, standard_form
 from tdlcore.models.text import counted
 from tdlcore.tables.encoding import Encoder
-
-_CROWDING = 3  # sharp tests gain more by luck as their weights near the number of rows
 
 
 class RuleClassifier(TableClassifier):
@@ -96,13 +94,7 @@ class RuleClassifier(TableClassifier):
         smoothed = mass + 2 / len(self.classes_)
         p = smoothed / smoothed.sum(axis=1, keepdims=True)
         if offered is not None:
-            sums = dict.fromkeys(map(tuple, terms.weights.tolist()))  # slabs share one
-            whole_sums = terms.weights.dtype.kind != "f"
-            by_chance = gain_by_chance(
-                map(np.count_nonzero, sums), len(terms), offered, whole_sums
-            )
-            crowding = 1 + _CROWDING * sum(map(np.count_nonzero, sums)) / len(X)
-            p = shrunk(p, mass, by_chance * crowding * dispersion(sample.weights))
+            p = shrunk(p, mass, gain_of_list_by_chance(terms, offered, sample.weights))
             p = np.array(list(map(led_by, terms.outcomes, p)))
         self._set_probabilities(p)
 

@@ -109,7 +109,7 @@ def test_fill_values_do_not_hide_the_other_rows(cuts, fill, cells):
 
 
 @ONE_OR_TWO_PLANES
-@pytest.mark.parametrize("heavy", [1e4, 1e20])
+@pytest.mark.parametrize("heavy", [10_000.5, 1e20])
 def test_heavy_rows_do_not_swamp_the_others(cuts, heavy):
     X, y, fresh, truth = oblique(cuts)
     for is_heavy in (np.arange(200) < 1, np.arange(200) < 10, y == 1):

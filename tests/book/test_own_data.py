@@ -124,7 +124,7 @@ def test_bad_parameters_are_refused_by_name(given, cause):
     "text, target, cause",
     [
         ("a,c\n1,0\n2,1\n", "", "target needs the name of a column. The columns are 'a', 'c'$"),
-        ("a,c\n1,0\n2,1\n3,2\n", "c", "may be a slip.*no such option"),
+        ("a,c\n1,0\n2,1\n3,2\n", "c", "may be a typo.*no such option"),
         ("a,c\n" + "1,0\n2,1\n3,2\n" * 3, "c", "needs two classes.*'c' has 3: 0, 1, 2"),
         ("a,c\n1,0\n2,1\nx,1\n", "c", "'x' on line 4.*no such option"),
         ("a,c\n" + "".join(f"{i},{i % 2}\n" for i in range(65)), "c", "65 distinct.*of 64"),

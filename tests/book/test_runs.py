@@ -1,9 +1,11 @@
 """Runs and sweeps of a notebook of one's own."""
 
 import csv
+import gc
 import hashlib
 import json
 import os
+import warnings
 from functools import partial
 from pathlib import Path
 
@@ -15,7 +17,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from tdlcore import cli
-from tdlcore.book.running import building
+from tdlcore.book.running import building, execution
 from tdlcore.book.sweeps import sweep
 
 PARAMETERS = """\
@@ -257,3 +259,14 @@ def test_a_sweep_repeats_the_runs_that_read_an_edited_file(file, code, command):
     Path(file).write_text("factor = 1000")
     assert sweep("mine.ipynb", {"n": [1, 3]})["share"].tolist() == [1000, 3000]
     assert [p.read_text() for p in Path("runs").glob("*/earlier/n-1*/predictions.csv")] == ["1"]
+
+
+def test_a_run_leaves_no_socket_or_event_loop_open(command):
+    gc.collect()
+    with warnings.catch_warnings(
+        record=True, action="always", category=ResourceWarning
+    ) as found:
+        sweep("mine.ipynb", {"n": [1, 2]})
+        execution.execute(nbformat.v4.new_notebook(cells=[new_code_cell("1")]), "one")
+        gc.collect()
+    assert not [str(w.message) for w in found if w.category is ResourceWarning]

@@ -12,8 +12,11 @@ from collections.abc import Iterable
 import numpy as np
 from scipy.special import xlogy
 
+from tdlcore.models import DecisionList
+
 _CHOICE = 0.55  # of the ln (N choose k) nats that name k features, what a search gains by luck
 _FREE_THRESHOLD = 2  # nats, for one that may lie between any two rows
+_CROWDING = 3  # sharp tests gain more as their weights near the number of rows
 _LEAST_KEPT = 0.1  # so that the rules keep their order
 _SCALINGS = 50
 _NEAR_TIE = 2 / 3  # a class with this share of the greatest probability may well be likeliest
@@ -32,6 +35,15 @@ def gain_by_chance(sizes: Iterable[int], thresholds: int, offered: int, whole: b
     """
     choices = [math.log(math.comb(offered, k) or 1) * _CHOICE + k / 2 for k in sizes]
     return sum(choices) + thresholds * (1 / 2 if whole else _FREE_THRESHOLD)
+
+
+def gain_of_list_by_chance(f: DecisionList, offered: int, weights: np.ndarray) -> float:
+    """Return D for a list that was fitted to rows of these weights."""
+    sizes = list(map(np.count_nonzero, dict.fromkeys(map(tuple, f.weights.tolist()))))
+    # Slabs share one sum, which the search turns to suit them: each further one counts twice.
+    thresholds = 2 * len(f) - len(sizes)
+    gain = gain_by_chance(sizes, thresholds, offered, whole=f.weights.dtype.kind != "f")
+    return gain * (1 + _CROWDING * sum(sizes) / len(weights)) * dispersion(weights)
 
 
 def shrunk(shares: np.ndarray, mass: np.ndarray, by_chance: float) -> np.ndarray:

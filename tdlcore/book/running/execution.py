@@ -1,5 +1,6 @@
 """Executing notebooks through papermill."""
 
+import asyncio
 import logging
 import os
 import re
@@ -14,6 +15,7 @@ import nbformat
 from joblib import Parallel, cpu_count, delayed
 from jupyter_client import AsyncKernelManager
 from jupyter_client.kernelspec import KernelSpec
+from jupyter_core.utils import ensure_event_loop
 from nbclient.exceptions import DeadKernelError
 from papermill.engines import NBClientEngine
 from traitlets import Dict, Unicode
@@ -91,7 +93,7 @@ def execute(
         try:
             # Jupyter keeps its event loop in the context, which Dask's threads share.
             Context().run(
-                NBClientEngine.execute_notebook,
+                _in_own_loop,
                 notebook,
                 "python3",
                 kernel_manager_class=OwnKernel,
@@ -103,6 +105,17 @@ def execute(
     for cell in notebook.cells:
         if cell.metadata.papermill.get("exception"):
             raise BookError(_failure(cell, name))
+
+
+def _in_own_loop(*arguments: Any, **options: Any) -> None:
+    """Execute a notebook, and close the event loop that Jupyter makes and would leave open."""
+    loop = ensure_event_loop()
+    try:
+        NBClientEngine.execute_notebook(*arguments, **options)
+    finally:
+        if not loop.is_running():  # or else it is the caller's
+            asyncio.set_event_loop(None)
+            loop.close()
 
 
 def _failure(cell: Any, name: str) -> str:

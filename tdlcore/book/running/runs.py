@@ -61,11 +61,11 @@ def run(plan: Plan, out: Path | None, repeated: Record) -> list[str]:
 
 def check_destination(out: Path, names: list[Path], inputs: Collection[Path]) -> None:
     """Refuse a folder that cannot or must not take results."""
-    check_place(out, names, inputs)
     if out.resolve() == contents.CHAPTERS:
         raise ValueError(
             "a run may not overwrite the book's own chapters: choose another --out"
         )
+    check_place(out, names, inputs)
 
 
 def collect(plan: Plan, notebook: Notebook, folder: Path, page: bool) -> Record:
