@@ -5,7 +5,6 @@ risks.py, which need benchmarks/requirements.txt.
 """
 
 import time
-import warnings
 
 import numpy as np
 import pandas as pd
@@ -49,7 +48,7 @@ def measure_set(name, data):
 
 
 def measure_sets(name, sets):
-    with threadpool_limits(1), warnings.catch_warnings(action="ignore"):  # on repeated rows
+    with threadpool_limits(1):
         found = pd.DataFrame(map(measure_set, sets, sets.values()))
     found.to_csv(RESULTS / f"{name}.csv", index=False, float_format="%.6f", lineterminator="\n")
     return found

@@ -54,7 +54,7 @@ def test_the_top_risk_of_a_rare_class_holds(m):
 @pytest.mark.parametrize("model", RULES, ids=repr)
 def test_noise_gets_probabilities_near_a_half(model):
     risks = np.array([risk for risk, _ in fits(model, 200, 10, lambda X: 0 * X[:, 0], 5)])
-    assert abs(risks - 0.5).mean() < 0.07 and abs(risks - 0.5).max() < 0.2
+    assert abs(risks - 0.5).mean() < 0.07 and np.quantile(abs(risks - 0.5), 0.95) < 0.12
 
 
 @pytest.mark.parametrize("model", RULES, ids=repr)
