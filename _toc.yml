@@ -59,6 +59,7 @@ parts:
           - file: chapters/api_bounds
           - file: chapters/api_exact
           - file: chapters/api_experiments
+          - file: chapters/api_plot
           - file: chapters/api_book
       - file: chapters/benchmarks
       - file: chapters/contributing

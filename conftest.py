@@ -1,5 +1,7 @@
+import sys
 from functools import partial
 
+import matplotlib
 import nbval.kernel
 import pytest
 from jupyter_client import KernelManager
@@ -10,9 +12,17 @@ from tdlcore.book.running.execution import kernel_address, socket_folder
 
 def pytest_configure(config):
     """Keep nbval's kernels from competing for ports when the tests run side by side."""
+    matplotlib.use("Agg")
     folder = socket_folder()
     config.add_cleanup(folder.cleanup)
     nbval.kernel.KernelManager = partial(KernelManager, **kernel_address(folder.name))
+
+
+@pytest.fixture(autouse=True)
+def _no_figure_stays_open():
+    yield
+    if "matplotlib.pyplot" in sys.modules:
+        sys.modules["matplotlib.pyplot"].close("all")
 
 
 def pytest_collectstart(collector):

@@ -60,7 +60,7 @@ def main():
     what = "Mean over the twelve sets at delta = 0.05:"
     rows = [
         (f"{what} hold-out bound, seeds 0 to 4", sets["holdout"].mean(), "at most 0.14"),
-        (f"{what} Occam bound", sets["occam"].mean(), "at most 0.165"),
+        (f"{what} Occam bound", sets["occam"].mean(), "at most 0.175"),
         (f"{what} VC bound", sets["vc"].mean(), "at most 0.40"),
         (f"{what} slides' bound for the same lists", sets["vc_slides"].mean(), "none"),
     ]

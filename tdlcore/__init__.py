@@ -2,17 +2,17 @@
 
 The package has two halves. Each part imports only from those named before it.
 
-* Theory, on arrays: ``models``, ``bounds``, ``boolean``, ``exact``, ``algorithms`` and
-  ``experiments``.
+* The core, on arrays: ``models``, ``bounds``, ``boolean``, ``exact``, ``algorithms``,
+  ``experiments`` and ``plot``. It loads with NumPy and SciPy alone.
 * Tables, with named columns and classes: ``tables``, ``datasets``, ``learn`` and
   ``certificates``.
 
 ``report``, ``book`` and ``cli`` turn these into pages and commands.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from tdlcore._lazy import lazy
 from tdlcore._resources import VERSION
 
 if TYPE_CHECKING:
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
         experiments,
         learn,
         models,
+        plot,
     )
     from tdlcore.certificates import certify
     from tdlcore.learn import (
@@ -54,18 +55,11 @@ __all__ = [
     "experiments",
     "learn",
     "models",
+    "plot",
 ]
 
-
-def __getattr__(name: str) -> Any:
-    """Load a public name when it is first used, so that the command starts at once."""
-    if name not in __all__:
-        raise AttributeError(f"module 'tdlcore' has no attribute {name!r}")
-    if name in ("certify", "DecisionList", "chop") or name.endswith("Classifier"):
-        home = {"certify": "certificates", "DecisionList": "models"}.get(name, "learn")
-        return getattr(import_module(f"tdlcore.{home}"), name)
-    return import_module(f"tdlcore.{name}")
-
-
-def __dir__() -> list[str]:
-    return sorted({*globals(), *__all__})
+__getattr__, __dir__ = lazy(
+    globals(),
+    {name: "learn" for name in __all__ if name.endswith("Classifier")}
+    | {"chop": "learn", "certify": "certificates", "DecisionList": "models"},
+)

@@ -1,11 +1,11 @@
 """The checks at the package's doors. The functions behind them trust their arguments."""
 
+import sys
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.utils import check_random_state
 
 from tdlcore._errors import Option, OptionError
 
@@ -69,6 +69,11 @@ def as_labels(values: ArrayLike, name: str, length: int, several: bool = False) 
     return array
 
 
+def is_frame(X: object) -> bool:
+    """Say whether X is a DataFrame of pandas, without loading pandas."""
+    return "pandas" in sys.modules and isinstance(X, sys.modules["pandas"].DataFrame)
+
+
 def as_points(X: ArrayLike, n: int | None = None) -> np.ndarray:
     """Return X as an (m, n) array, without copying it. Its values are checked when used."""
     if np.ma.is_masked(X):
@@ -118,4 +123,12 @@ def as_generator(random_state: Any) -> np.random.Generator:
     """Return a generator for whatever scikit-learn takes as a seed, or a generator."""
     if isinstance(random_state, np.random.Generator):
         return random_state
-    return np.random.default_rng(check_random_state(random_state).randint(2**31))
+    if isinstance(random_state, Integral):
+        random_state = np.random.RandomState(int(random_state))
+    elif random_state is None or random_state is np.random:
+        random_state = np.random  # its shared state, which ``np.random.seed`` sets
+    elif not isinstance(random_state, np.random.RandomState):
+        raise ValueError(
+            f"random_state must be a seed, a generator or None, not {random_state!r}"
+        )
+    return np.random.default_rng(random_state.randint(2**31))

@@ -1,9 +1,7 @@
 """From class names to the labels 0, 1, ..."""
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
-from pandas.api.types import infer_dtype
 
 from tdlcore._checks import MAX_CLASSES
 
@@ -17,8 +15,9 @@ def encode_labels(y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
     values = as_cells(y)
     if values.ndim != 1:
         raise ValueError(f"y must hold one label for each row, not shape {values.shape}")
-    if pd.isna(values).any():
-        raise ValueError(f"y has no label in row {np.flatnonzero(pd.isna(values))[0]}")
+    gaps = list(map(_is_missing, values)) if values.dtype.kind in "OT" else values != values
+    if np.any(gaps):
+        raise ValueError(f"y has no label in row {np.argmax(gaps)}")
     try:
         classes, labels = np.unique(values, return_inverse=True)
     except TypeError:
@@ -47,8 +46,14 @@ def as_cells(values: ArrayLike) -> np.ndarray:
     array = np.asarray(values)
     if array.dtype.kind == "U" and not isinstance(values, np.ndarray):
         cells = np.asarray(values, dtype=object)
-        return array if infer_dtype(cells.ravel(), skipna=False) == "string" else cells
+        return array if all(isinstance(cell, str) for cell in cells.flat) else cells
     return array
+
+
+def _is_missing(value: object) -> bool:
+    """Say whether a value is None, NaN, or the NA of pandas, which does not equal itself."""
+    same = value == value
+    return value is None or not isinstance(same, bool | np.bool_) or not same
 
 
 def _listed(classes: np.ndarray) -> str:

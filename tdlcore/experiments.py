@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from itertools import product
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
-import pandas as pd
-from joblib import Parallel, delayed
 
 from tdlcore._checks import check_count
 from tdlcore._progress import progress
 from tdlcore.models.sample import Classifier, sample_error
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 __all__ = ["learning_curve", "simulate"]
 
@@ -30,7 +31,7 @@ def simulate(
     *,
     random_state: int | None = 0,
     n_jobs: int | None = None,
-) -> pd.DataFrame:
+) -> "pd.DataFrame":
     """Call ``trial(rng, **setting)`` a number of times for each setting of a grid.
 
     Run i gets a generator that depends only on ``random_state`` and i. So the runs of one
@@ -74,6 +75,9 @@ def simulate(
     >>> results.groupby("m")["share"].std().round(2).to_dict()
     {25: 0.1, 100: 0.05}
     """
+    import pandas as pd  # the core loads without these
+    from joblib import Parallel, delayed
+
     check_count(runs, "runs")
     grid = dict(grid or {})
     for name, values in grid.items():
@@ -97,7 +101,7 @@ def learning_curve(
     precision: float | None = None,
     random_state: int | None = 0,
     n_jobs: int | None = None,
-) -> pd.DataFrame:
+) -> "pd.DataFrame":
     """Return the sample error and true error of ``learn(X, y)`` on samples of these sizes.
 
     The columns are ``m``, ``run``, ``sample_error`` and ``true_error``. The distribution's

@@ -12,7 +12,7 @@ from tdlcore.book.figures.layout import HALVES
 
 LAYERS = [part for half in HALVES.values() for part in half]
 NEVER = {"bounds": {"models"}, "exact": {"bounds"}}
-BOOK_TOOLS = {"matplotlib", "plotly", "IPython", "papermill", "nbformat", "sphinx", "yaml"}
+BOOK_TOOLS = {"plotly", "IPython", "papermill", "nbformat", "sphinx", "yaml"}
 PACKAGE = Path(tdlcore.__file__).parent
 
 
@@ -33,6 +33,7 @@ def test_a_layer_imports_only_from_earlier_ones(layer):
     for path in paths:
         for top, *rest in imported(path):
             assert layer == "book" or top not in BOOK_TOOLS, path
+            assert layer in ("book", "plot") or top != "matplotlib", path
             if top == "tdlcore":
                 assert rest[0] in allowed or rest[0].startswith("_"), (path, rest)
                 assert not rest[-1].startswith("_") or rest[0] == layer, (path, rest)
@@ -51,3 +52,17 @@ def test_importing_the_package_loads_none_of_the_books_tools():
     code = "import sys; from tdlcore import *; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "tdlcore.models" in loaded and not BOOK_TOOLS & set(loaded)
+
+
+def test_the_core_loads_with_numpy_and_scipy_alone():
+    names = "DecisionList, boolean, bounds, chop, exact, experiments, learn, models"
+    code = f"import sys; old = set(sys.modules); from tdlcore import {names}; "
+    code += "from importlib.metadata import packages_distributions as owners; "
+    code += "print(*{m.partition('.')[0] for m in set(sys.modules) - old} & set(owners()))"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert set(loaded) - {"tdlcore", "charset_normalizer"} == {"numpy", "scipy"}
+
+
+def test_the_help_loads_no_library():
+    code = "import sys; sys.modules['numpy'] = None; from tdlcore.cli import main; main(['-h'])"
+    assert "predict" in subprocess.check_output([sys.executable, "-c", code], text=True)

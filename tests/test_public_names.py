@@ -23,6 +23,7 @@ MODULES = [
     "learn",
     "certificates",
     "experiments",
+    "plot",
 ]
 LINE = [[0], [1], [2], [3]]
 TABLE = pd.DataFrame({"dose": [0, 1, 2, 3], "ward": list("abab")})

@@ -11,9 +11,9 @@ import numpy as np
 
 from tdlcore.book.display import PLAYGROUND_MIME
 from tdlcore.book.figures.definitions import SQUARE
-from tdlcore.book.figures.plane import visible_part
 from tdlcore.learn import chop_trace
 from tdlcore.models import DecisionList
+from tdlcore.plot.plane import visible_part
 
 _STOPS = np.arange(0.5, 9.75, 0.25)  # the coordinates that a pivot can have
 

@@ -2,15 +2,18 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 
 from tdlcore._checks import check_count
 from tdlcore._progress import progress
 from tdlcore.exact.cells import linear_orders, most_cells, threshold_sets
 from tdlcore.exact.points import PointSet, members, point_set
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MAX_CENSUS_POINTS = 16
 TABLE_POINTS = 24  # up to here labellings are ticked off in a table; beyond, they are sorted
@@ -88,7 +91,7 @@ def orderings(points: ArrayLike) -> np.ndarray:
     return (np.vstack([places, len(X) - 1 - places]) if len(X) > 1 else places)[:, X.index]
 
 
-def census(points: ArrayLike) -> pd.DataFrame:
+def census(points: ArrayLike) -> "pd.DataFrame":
     """Return three sizes for each of the 2^m labellings of at most 16 distinct points.
 
     Row v is the labelling that gives point i bit i of v. The columns are ``terms``, the
@@ -114,6 +117,8 @@ def census(points: ArrayLike) -> pd.DataFrame:
     for name, rounds in classes.items():
         for s, new in enumerate(rounds):
             sizes[name][new] = s
+    import pandas as pd  # the core loads without it
+
     return pd.DataFrame(sizes)
 
 

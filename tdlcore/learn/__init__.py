@@ -1,5 +1,8 @@
 """Learning from a sample: scikit-learn estimators, and plain functions on arrays."""
 
+from typing import TYPE_CHECKING
+
+from tdlcore._lazy import lazy
 from tdlcore.algorithms.chopping.greedy import Cut
 from tdlcore.algorithms.finite_class import empirical_minimiser, sample_errors
 from tdlcore.algorithms.online import TentLifting, mistake_bound, perceptron
@@ -8,10 +11,12 @@ from tdlcore.algorithms.trees.growing import grow_tree
 from tdlcore.algorithms.trees.questions import impurity, question_impurity
 from tdlcore.algorithms.widening import widen_margins
 from tdlcore.learn.chopping import chop, chop_trace, largest_chop
-from tdlcore.learn.estimators import DecisionListClassifier, MultilevelClassifier
-from tdlcore.learn.risk_score import RiskScoreClassifier
-from tdlcore.learn.stability import column_stability
-from tdlcore.learn.tree_classifier import TreeClassifier
+
+if TYPE_CHECKING:
+    from tdlcore.learn.estimators import DecisionListClassifier, MultilevelClassifier
+    from tdlcore.learn.risk_score import RiskScoreClassifier
+    from tdlcore.learn.stability import column_stability
+    from tdlcore.learn.tree_classifier import TreeClassifier
 
 __all__ = [
     "DecisionListClassifier",
@@ -34,3 +39,14 @@ __all__ = [
     "empirical_minimiser",
     "sample_errors",
 ]
+
+__getattr__, __dir__ = lazy(
+    globals(),
+    {
+        "DecisionListClassifier": "estimators",
+        "MultilevelClassifier": "estimators",
+        "RiskScoreClassifier": "risk_score",
+        "TreeClassifier": "tree_classifier",
+        "column_stability": "stability",
+    },
+)

@@ -3,20 +3,18 @@
 from collections.abc import Iterator
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 
-from tdlcore._checks import as_floats, as_labels, as_points
+from tdlcore._checks import as_floats, as_labels, as_points, is_frame
 from tdlcore._labels import as_model_labels
 from tdlcore.algorithms.chopping import greedy
 from tdlcore.algorithms.chopping.greedy import Cut
 from tdlcore.algorithms.chopping.largest import MAX_ROWS, largest_cut
 from tdlcore.models import DecisionList
-from tdlcore.tables.encoding import Encoder
 
 
 def chop(
-    X: pd.DataFrame | ArrayLike,
+    X: ArrayLike,
     y: ArrayLike,
     positive_only: bool = False,
     random_state: int | np.random.Generator | None = None,
@@ -57,7 +55,7 @@ def chop(
 
 
 def chop_trace(
-    X: pd.DataFrame | ArrayLike,
+    X: ArrayLike,
     y: ArrayLike,
     positive_only: bool = False,
     random_state: int | np.random.Generator | None = None,
@@ -75,7 +73,7 @@ def chop_trace(
     return greedy.cuts(as_floats(points)[0], labels, positive_only, rng)
 
 
-def largest_chop(X: pd.DataFrame | ArrayLike, y: ArrayLike, label: int) -> Cut:
+def largest_chop(X: ArrayLike, y: ArrayLike, label: int) -> Cut:
     """Return a cut that removes as many rows with this label as any plane can.
 
     It solves an integer programme that needs no bound on the weights and no least margin.
@@ -93,9 +91,13 @@ def largest_chop(X: pd.DataFrame | ArrayLike, y: ArrayLike, label: int) -> Cut:
     return largest_cut(points.astype(np.float64), labels, label)
 
 
-def _as_sample(X: pd.DataFrame | ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+def _as_sample(X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
     """Return finite points and 0/1 labels, encoding a table or class names if need be."""
-    points = as_points(Encoder.fit(X).transform(X) if isinstance(X, pd.DataFrame) else X)
+    if is_frame(X):
+        from tdlcore.tables.encoding import Encoder  # points alone need no pandas
+
+        X = Encoder.fit(X).transform(X)
+    points = as_points(X)
     as_floats(points)
     if not points.size:
         raise ValueError(

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from tdlcore._progress import progress
-from tdlcore.algorithms.fitting.thresholds import better_thresholds
-from tdlcore.algorithms.fitting.training_rows import (
+from tdlcore.learn.fitting.thresholds import better_thresholds
+from tdlcore.learn.fitting.training_rows import (
     distinct_columns,
     distinct_sample,
     most_telling,

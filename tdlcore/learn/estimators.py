@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 
 from tdlcore._checks import as_generator, check_count
-from tdlcore.algorithms.fitting import budget
-from tdlcore.algorithms.fitting.budget import Limits
-from tdlcore.algorithms.fitting.lists import fit_list
-from tdlcore.algorithms.fitting.multilevel import fit_multilevel
-from tdlcore.algorithms.fitting.points import search_points, tidy_points
-from tdlcore.algorithms.fitting.tidying import least_rows
 from tdlcore.learn.base import Sample
 from tdlcore.learn.conditions import Offer, with_positive_points
+from tdlcore.learn.fitting import budget
+from tdlcore.learn.fitting.budget import Limits
+from tdlcore.learn.fitting.lists import fit_list
+from tdlcore.learn.fitting.multilevel import fit_multilevel
+from tdlcore.learn.fitting.points import search_points, tidy_points
+from tdlcore.learn.fitting.tidying import least_rows
 from tdlcore.learn.rule_classifier import RuleClassifier, SlabClassifier
 from tdlcore.models import DecisionList
 from tdlcore.tables.encoding import Encoder

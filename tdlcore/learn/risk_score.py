@@ -12,11 +12,11 @@ from numpy.typing import ArrayLike
 from scipy.special import logit
 
 from tdlcore._checks import check_count
-from tdlcore.algorithms.fitting import risks
-from tdlcore.algorithms.fitting.tidying import least_rows
 from tdlcore.learn import card, sql
 from tdlcore.learn.base import Sample
 from tdlcore.learn.conditions import Offer, with_positive_points
+from tdlcore.learn.fitting import risks
+from tdlcore.learn.fitting.tidying import least_rows
 from tdlcore.learn.inputs import Table, check_directions, check_labels, check_table, plain_value
 from tdlcore.learn.rule_classifier import SlabClassifier, numbered
 from tdlcore.models import DecisionList, MultilevelFunction

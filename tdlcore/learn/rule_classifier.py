@@ -13,10 +13,10 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from tdlcore._checks import check_count
-from tdlcore.algorithms.fitting.calibration import gain_of_list_by_chance, led_by, shrunk
-from tdlcore.algorithms.fitting.tidying import least_rows
 from tdlcore.learn import sql, stored, text
 from tdlcore.learn.base import Sample, TableClassifier, all_and_right, tally
+from tdlcore.learn.fitting.calibration import gain_of_list_by_chance, led_by, shrunk
+from tdlcore.learn.fitting.tidying import least_rows
 from tdlcore.learn.inputs import Table, check_labels, check_table
 from tdlcore.learn.rules import Rules
 from tdlcore.models import DecisionList, MultilevelFunction, storage

@@ -10,8 +10,8 @@ from mdit_py_plugins.myst_role import myst_role_plugin
 
 from tdlcore import DecisionList
 from tdlcore.book import display, exports, plain
-from tdlcore.book.figures.plane import visible_part
 from tdlcore.book.markdown import markdown_table
+from tdlcore.plot.plane import visible_part
 
 MARKDOWN = MarkdownIt().enable("table").use(dollarmath_plugin).use(myst_role_plugin)
 

@@ -6,6 +6,7 @@ import pytest
 from tdlcore.book.figures import trees as figures
 from tdlcore.models import DecisionList
 from tdlcore.models.tree import DecisionTree
+from tdlcore.plot.diagrams import node_positions
 
 
 def test_each_question_is_drawn_only_within_its_own_cell():
@@ -26,7 +27,7 @@ def test_a_tree_thousands_deep_is_drawn():
     figure = figures.diagrams({"deep": f})
     figure.savefig(io.BytesIO(), format="png")
     assert len(figure.axes[0].collections[0].get_segments()) == 2 * s
-    assert sorted(figures.node_positions(f)[s:, 0]) == list(range(s + 1))
+    assert sorted(node_positions(f)[s:, 0]) == list(range(s + 1))
 
 
 def test_a_label_with_no_colour_is_refused():
@@ -34,7 +35,5 @@ def test_a_label_with_no_colour_is_refused():
     X, y = np.zeros((1, 2)), np.zeros(1)
     with pytest.raises(ValueError, match="0 and 1, not 2"):
         figures.diagrams({"three": f})
-    with pytest.raises(ValueError, match="0 and 1, not 2"):
-        figures.draw_cells(figures.panels()[1], f, (-1, 1, -1, 1))
-    with pytest.raises(ValueError, match="0 and 1, not 2"):
-        figures.draw_points(figures.panels()[1], X, y + 2)
+    with pytest.raises(ValueError, match="below 2 have a name, and not 2"):
+        figures.tree_and_cells(DecisionTree([[1, 0]], [0.25], [[1, 2]], [0, 1]), X, y + 2)

@@ -6,9 +6,9 @@ import pytest
 from scipy.stats import binom
 
 from tdlcore import DecisionList, bounds
-from tdlcore.algorithms.fitting import tidying
 from tdlcore.certificates import certify
 from tdlcore.learn import estimators
+from tdlcore.learn.fitting import tidying
 
 TOLERANCE = 1e-3  # the chance that a valid certificate fails one of these tests
 DELTA = 0.3  # large, so that a rate of failure a little above it shows in few runs

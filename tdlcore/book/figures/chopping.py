@@ -9,16 +9,6 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from scipy.spatial import ConvexHull
 
-from tdlcore.book.figures.plane import (
-    Box,
-    box_around,
-    check_drawable,
-    draw_line,
-    draw_model,
-    draw_points,
-    frame,
-    visible_part,
-)
 from tdlcore.book.figures.sliders import Slider, with_sliders
 from tdlcore.book.figures.style import (
     BLACK,
@@ -28,10 +18,19 @@ from tdlcore.book.figures.style import (
     GREEN,
     GREY,
     RED,
+    check_drawable,
     panels,
 )
 from tdlcore.models import DecisionList
-from tdlcore.models.regions import regions
+from tdlcore.plot.plane import (
+    box_around,
+    draw_cut,
+    draw_model,
+    draw_points,
+    frame,
+    region,
+    visible_part,
+)
 
 
 def sample_figure(X: np.ndarray, y: np.ndarray, hull: bool = False) -> Figure:
@@ -53,20 +52,12 @@ def steps_figure(
     check_drawable(f.outcomes)
     shown = min(len(f), 5)
     box = box_around(X)
-    taken = f.apply(X)
     columns = 2 if shown in (1, 3) else 3
     rows = shown // columns + 1
     figure, grid = panels(columns, rows, height=2.6 * rows, sharex=True, sharey=True)
     axes = grid.ravel()
     for i, ax in enumerate(axes[:shown]):
-        for j in range(i + 1):
-            tint = CLASS_TINTS[f.labels[j]] if j == i else "#EEEEEE"
-            ax.fill(*_region(f, j, box).T, color=tint, linewidth=0)
-        draw_points(ax, X[taken < i], y[taken < i], 16, alpha=0.25)
-        draw_points(ax, X[taken >= i], y[taken >= i], 20)
-        draw_line(ax, f.weights[i], f.thresholds[i], box, f[:i])
-        frame(ax, box)
-        ax.set_title(f"Cut {i + 1} takes {(taken == i).sum()}")
+        draw_cut(ax, f, i, X, y)
     draw_model(axes[shown], f, box, tags=False)
     draw_points(axes[shown], X, y, 20)
     axes[shown].set_title("The whole list")
@@ -93,7 +84,7 @@ def steps_slider(f: DecisionList, X: np.ndarray, y: np.ndarray) -> go.Figure:
             {"fill": "toself", "fillcolor": tint, "line_width": 0},
             {"line_color": BLACK},
         ]
-        for path, look in zip((_region(f, i, box), edge), looks):
+        for path, look in zip((region(f, i, box), edge), looks):
             u, v = path.T.round(4).tolist()
             figure.add_scatter(x=u, y=v, mode="lines", showlegend=False, visible=i == 0, **look)
 
@@ -164,11 +155,3 @@ def errors_figure(sizes: np.ndarray, errors: np.ndarray, baseline: float) -> Fig
         ax.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
     figure.legend(loc="outside upper center", ncols=3)
     return figure
-
-
-def _region(f: DecisionList, i: int, box: Box) -> np.ndarray:
-    """Return the corners of the part of the box that term i takes, or the default if i = s."""
-    left, right, bottom, top = box
-    corners = [(left, bottom), (right, bottom), (right, top), (left, top)]
-    parts = [part for part, _ in regions(f, corners)]
-    return np.reshape(parts[i], (-1, 2))

@@ -5,9 +5,9 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from tdlcore.book.figures.plane import draw_line, draw_model, draw_points
 from tdlcore.book.figures.style import BLACK, BLUE, GREY, RED, panels
 from tdlcore.models import DecisionList
+from tdlcore.plot.plane import draw_line, draw_model, draw_points
 
 _TEXT = 13  # points, so that a figure can be read at the width of a phone
 _SQUARE = (-1.05, 1.05, -1.05, 1.05)

@@ -9,16 +9,22 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from numpy.typing import ArrayLike
 
-from tdlcore.book.figures.plane import (
-    Box,
+from tdlcore.book.figures.style import (
+    CLASS_COLOURS,
+    CLASS_TINTS,
+    GREY,
+    RED,
     check_drawable,
+    panels,
+)
+from tdlcore.models import DecisionList, ThresholdFunction
+from tdlcore.plot.plane import (
+    Box,
     draw_line,
     draw_model,
     draw_points,
     frame,
 )
-from tdlcore.book.figures.style import CLASS_COLOURS, CLASS_TINTS, GREY, RED, panels
-from tdlcore.models import DecisionList, ThresholdFunction
 
 SQUARE: Box = (0, 10, 0, 10)
 

@@ -8,9 +8,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from tdlcore.book.figures.plane import draw_line, draw_points, draw_regions
 from tdlcore.book.figures.style import BLACK, BLUE, GREEN, GREY, PALETTE, RED, panels
 from tdlcore.models import DecisionList
+from tdlcore.plot.plane import draw_line, draw_points, draw_regions
 
 SQUARE = (-1.0, 1.0, -1.0, 1.0)
 _MARKERS = "os^Dv"

@@ -7,9 +7,9 @@ import pandas as pd
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from tdlcore.book.figures.plane import box_around, draw_model, draw_points, frame
 from tdlcore.book.figures.style import BLACK, BLUE, GREY, PALETTE, RED, panels
 from tdlcore.models import DecisionList, MultilevelFunction
+from tdlcore.plot.plane import box_around, draw_model, draw_points, frame
 
 
 def gallery(X: ArrayLike, labellings: ArrayLike, fits: Sequence[object | None]) -> Figure:

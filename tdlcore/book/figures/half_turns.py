@@ -8,8 +8,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from tdlcore.book.figures.plane import box_around, draw_model, draw_points, frame
 from tdlcore.book.figures.style import BLACK, CLASS_COLOURS, GREY, panels
+from tdlcore.plot.plane import box_around, draw_model, draw_points, frame
 
 WIDTH = 5.6  # inches: narrow, so that the lettering is still large on a phone
 AXIS_OFFSET = 5.5  # from the middle of the points to the line of their scores

@@ -3,10 +3,10 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from tdlcore.book.figures import plane
 from tdlcore.book.figures.definitions import SQUARE
 from tdlcore.book.figures.style import BLACK, CLASS_TINTS, panels
 from tdlcore.models import DecisionList
+from tdlcore.plot import plane
 
 
 def idea_figure(f: DecisionList, X: np.ndarray) -> Figure:

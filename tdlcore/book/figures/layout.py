@@ -9,7 +9,7 @@ from tdlcore.book.figures.style import BLACK, CLASS_TINTS, RED, panels
 
 #: The parts of the package. Each imports only from those before it.
 HALVES = {
-    "Theory": ["models", "bounds", "boolean", "exact", "algorithms", "experiments"],
+    "Core": ["models", "bounds", "boolean", "exact", "algorithms", "experiments", "plot"],
     "Tables": ["tables", "datasets", "learn", "certificates"],
     "Outside": ["report", "book", "cli"],
 }
@@ -18,7 +18,7 @@ _PATH = [
     ("certificates", "split"),
     ("learn", "fit"),
     ("tables", "encode"),
-    ("algorithms", "search"),
+    ("learn", "search"),
     ("models", "list"),
     ("learn", "predict"),
     ("bounds", "invert"),

@@ -8,9 +8,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from tdlcore.book.figures.plane import draw_line, draw_model, draw_points, frame
 from tdlcore.book.figures.style import BLACK, BLUE, GREEN, GREY, ORANGE, RED, panels
 from tdlcore.models import DecisionList, MultilevelFunction
+from tdlcore.plot.plane import draw_line, draw_model, draw_points, frame
 
 _BOX = (-1.0, 1.0, -1.0, 1.0)
 # Where a name may stand, in points from its mark. The first free place is taken.

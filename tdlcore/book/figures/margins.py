@@ -10,11 +10,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from tdlcore import bounds
-from tdlcore.book.figures.plane import draw_line, draw_model, draw_points
 from tdlcore.book.figures.sliders import Slider, short, with_sliders
 from tdlcore.book.figures.style import BLACK, CLASS_TINTS, GREY, PALETTE, RED, panels
 from tdlcore.models import DecisionList
 from tdlcore.models.margins import lost_rows
+from tdlcore.plot.plane import draw_band, draw_line, draw_model, draw_points
 
 WIDTH = 5.4  # inches: narrow, so that the lettering is still legible on a phone
 _BOX = (-1.05, 1.05, -1.05, 1.05)
@@ -34,13 +34,7 @@ def draw_bands(ax: Axes, f: DecisionList, X: np.ndarray, y: np.ndarray, margin: 
     """Draw a list with a band around each plane, and ring the margin errors."""
     draw_model(ax, f, _BOX, tags=False)
     for w, theta in zip(f.weights, f.thresholds):
-        norm = np.hypot(*w)
-        if norm:
-            along = np.array([-w[1], w[0]]) * 3 / norm
-            near, far = ((theta / norm + side) * w / norm for side in (-margin, margin))
-            corners = np.array([near - along, near + along, far + along, far - along])
-            ax.fill(*corners.T, color=GREY, alpha=0.25, linewidth=0)
-            draw_line(ax, w, theta, _BOX, linestyle=":")
+        draw_band(ax, w, theta, _BOX, margin)
     _draw_sample(ax, X, y, lost_rows(f, X, y, margin))
 
 

@@ -6,10 +6,10 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from tdlcore.book.figures.definitions import SQUARE, point_legend
-from tdlcore.book.figures.plane import draw_line, draw_model, draw_points, draw_regions
 from tdlcore.book.figures.style import BLACK, CLASS_COLOURS, GREY, panels
 from tdlcore.boolean import cube
 from tdlcore.models import MultilevelFunction
+from tdlcore.plot.plane import draw_line, draw_model, draw_points, draw_regions
 
 _SCORE = r"score $\langle w, x\rangle$"
 

@@ -3,44 +3,18 @@
 import numpy as np
 from matplotlib.figure import Figure
 
+from tdlcore import plot
 from tdlcore.book.figures.definitions import SQUARE, tint_legend
-from tdlcore.book.figures.plane import draw_model
-from tdlcore.book.figures.style import BLACK, GREY, panels
+from tdlcore.book.figures.style import GREY, panels
 from tdlcore.models import DecisionList, ThresholdNetwork
 from tdlcore.models.network import power_weights, small_weights
+from tdlcore.plot.plane import draw_model
 
 
 def diagram(network: ThresholdNetwork) -> Figure:
     """Return the units of a small network, with every weight and threshold."""
     figure, ax = panels(height=3.4)
-    n = network.n_features
-    k = len(network)
-    inputs = [np.array([0, y]) for y in np.linspace(0.7, -0.7, n)]
-    hidden = [np.array([2.2, y]) for y in np.linspace(1, -1, k)]
-    output = np.array([4.0, 0])
-
-    def unit(place: np.ndarray, text: str, colour: str) -> None:
-        ax.scatter(*place, s=2300, color=colour, edgecolor=BLACK, zorder=3)
-        ax.text(*place, s=text, ha="center", va="center", zorder=4)
-
-    def link(start: np.ndarray, end: np.ndarray, weight: float, share: float) -> None:
-        ax.plot(*np.array([start, end]).T, "--" if weight < 0 else "-", color=GREY, lw=1.2)
-        patch = {"facecolor": "white", "edgecolor": "none", "pad": 3}
-        place = start + share * (end - start)
-        ax.text(*place, s=f"${weight:g}$", ha="center", va="center", bbox=patch)
-
-    for j, place in enumerate(inputs):
-        unit(place, f"$x_{j + 1}$", "white")
-    for i, (place, test) in enumerate(zip(hidden, network.tests)):
-        unit(place, f"$h_{i + 1}$\n$\\geq {{{test.threshold:g}}}$", "#EEEEEE")
-        link(place, output, network.output_weights[i], 0.45)
-        for start, weight in zip(inputs, test.weights):
-            link(start, place, weight, 0.3)
-    unit(output, f"$f$\n$\\geq {network.output_threshold:g}$", "#EEEEEE")
-    for x, name in ((0, "inputs"), (2.2, "hidden units"), (4, "output")):
-        ax.text(x, 1.45, name, ha="center")
-    ax.set(xlim=(-0.5, 4.5), ylim=(-1.4, 1.65))
-    ax.set_axis_off()
+    plot.diagram(network, ax)
     return figure
 
 

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from tdlcore.book.figures.plane import draw_line, draw_points
 from tdlcore.book.figures.style import BLACK, BLUE, CLASS_TINTS, GREY, RED, panels
+from tdlcore.plot.plane import draw_line, draw_points
 
 _TEXT = 13  # points, so that a figure can be read at the width of a phone
 _TRIANGLE = np.array([[-1, 0], [0, np.sqrt(3)], [1, 0]])  # where 2e_1, 2e_2 and 2e_3 are drawn

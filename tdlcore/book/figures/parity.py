@@ -8,7 +8,6 @@ import plotly.graph_objects as go
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from tdlcore.book.figures.plane import check_drawable
 from tdlcore.book.figures.sliders import Slider, with_sliders
 from tdlcore.book.figures.style import (
     BLACK,
@@ -17,6 +16,7 @@ from tdlcore.book.figures.style import (
     GREEN,
     GREY,
     RED,
+    check_drawable,
     panels,
 )
 from tdlcore.boolean import cube

@@ -8,9 +8,9 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 
 from tdlcore.book.figures.margins import WIDTH
-from tdlcore.book.figures.plane import draw_line, frame
 from tdlcore.book.figures.style import BLACK, BLUE, GREY, ORANGE, RED, panels
 from tdlcore.models import DecisionList
+from tdlcore.plot.plane import draw_line, frame
 
 _BOX = (-1.1, 1.1, -1.1, 1.1)
 _TAGS = ((-0.68, 0.8), (0.1, -0.7))  # a place in each tinted region, clear of the planes

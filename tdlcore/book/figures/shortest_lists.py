@@ -1,16 +1,15 @@
 """Figures for the chapter on shortest lists."""
 
-from itertools import combinations
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from tdlcore.book.figures.plane import box_around, draw_model, draw_points
 from tdlcore.book.figures.style import BLACK, BLUE, GREEN, GREY, PURPLE, RED, panels
 from tdlcore.boolean import cube
 from tdlcore.models import DecisionList, MultilevelFunction
+from tdlcore.plot.diagrams import draw_corners, draw_edges, layers
+from tdlcore.plot.plane import box_around, draw_model, draw_points
 
 MEASURES = {"terms": "list", "threshold_number": "disjunction", "levels": "levels"}
 
@@ -70,11 +69,11 @@ def cube_and_scores(y: np.ndarray, g: MultilevelFunction) -> Figure:
         2, height=2.9, width_ratios=(2, 3), gridspec_kw={"wspace": 0.12}
     )
     X = cube(3)
-    _draw_cube(left, X, X @ np.array([[1, 0], [0.45, 0.35], [0, 1]]), y, (5, -13))
+    _draw_cube(left, X @ np.array([[1, 0], [0.45, 0.35], [0, 1]]), y, (5, -13))
     left.set_aspect("equal")
     scores = X @ g.weights
     stacked = [(scores[:i] == score).sum() for i, score in enumerate(scores)]
-    _draw_corners(right, X, np.column_stack([scores, stacked]), y, (0, 8), "center")
+    draw_corners(right, np.column_stack([scores, stacked]), y, (0, 8), ha="center")
     for theta in g.thresholds:
         right.axvline(theta - 0.5, color=BLACK, linewidth=1.2)
     right.set(ylim=(-0.7, 2), yticks=[], xlabel=r"score $\langle w, x\rangle$")
@@ -86,12 +85,7 @@ def cube_and_scores(y: np.ndarray, g: MultilevelFunction) -> Figure:
 def exchange(y: np.ndarray) -> Figure:
     """Draw a function of four bits layer by layer."""
     figure, ax = panels(height=3.8)
-    X = cube(4)
-    layer = X.sum(axis=1)
-    across = [
-        (layer[:i] == k).sum() - ((layer == k).sum() - 1) / 2 for i, k in enumerate(layer)
-    ]
-    _draw_cube(ax, X, np.column_stack([across, layer]), y, (8, -3))
+    _draw_cube(ax, layers(4), y, (8, -3))
     ax.axhspan(1.7, 2.35, color=GREY, alpha=0.13, linewidth=0)
     ax.set_axis_on()
     ax.set(xticks=[], yticks=range(5), ylabel="number of ones", ylim=(-0.3, 4.4))
@@ -100,33 +94,8 @@ def exchange(y: np.ndarray) -> Figure:
     return figure
 
 
-def _draw_cube(
-    ax: Axes, X: np.ndarray, places: np.ndarray, y: np.ndarray, offset: tuple[int, int]
-) -> None:
-    for i, j in combinations(range(len(X)), 2):
-        if (i ^ j).bit_count() == 1:
-            ax.plot(*places[[i, j]].T, color=GREY, linewidth=0.6, alpha=0.7)
-    _draw_corners(ax, X, places, y, offset, "left")
+def _draw_cube(ax: Axes, places: np.ndarray, y: np.ndarray, offset: tuple[int, int]) -> None:
+    draw_edges(ax, places)
+    draw_corners(ax, places, y, offset)
     ax.margins(0.12)
     ax.set_axis_off()
-
-
-def _draw_corners(
-    ax: Axes,
-    X: np.ndarray,
-    places: np.ndarray,
-    y: np.ndarray,
-    offset: tuple[int, int],
-    align: str,
-) -> None:
-    draw_points(ax, places, y, size=80)
-    backing = {"facecolor": "white", "edgecolor": "none", "pad": 0.6, "alpha": 0.85}
-    for x, place in zip(X, places):
-        ax.annotate(
-            "".join(map(str, x)),
-            place,
-            offset,
-            textcoords="offset points",
-            ha=align,
-            bbox=backing,
-        )

@@ -3,23 +3,31 @@
 from typing import Any
 
 import matplotlib
+import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
+from numpy.typing import ArrayLike
 
-BLUE = "#0072B2"
-ORANGE = "#E69F00"
-GREEN = "#009E73"
-RED = "#D55E00"
-PURPLE = "#CC79A7"
-SKY = "#56B4E9"
-GREY = "#777777"
-BLACK = "#222222"
-PALETTE = (BLUE, ORANGE, GREEN, RED, PURPLE, SKY, BLACK, GREY)
+from tdlcore.plot.style import (
+    BLACK,
+    BLUE,
+    GREEN,
+    GREY,
+    MARKERS,
+    ORANGE,
+    PALETTE,
+    PURPLE,
+    RED,
+    SKY,
+    TINTS,
+)
+
+__all__ = ["BLACK", "BLUE", "GREEN", "GREY", "ORANGE", "PALETTE", "PURPLE", "RED", "SKY"]
 
 #: For labels 0 and 1. The classes differ in shape as well as in colour.
-CLASS_COLOURS = (BLUE, ORANGE)
-CLASS_TINTS = ("#DCEBF5", "#FCF0D6")
-CLASS_MARKERS = ("o", "^")
+CLASS_COLOURS = PALETTE[:2]
+CLASS_TINTS = TINTS[:2]
+CLASS_MARKERS = MARKERS[:2]
 
 _STYLE: dict[Any, Any] = {
     "axes.prop_cycle": cycler(color=PALETTE),
@@ -40,6 +48,12 @@ def panels(
     matplotlib.rcParams.update(_STYLE)
     figure = Figure(figsize=(width, height), layout="constrained")
     return figure, figure.subplots(rows, columns, **options)
+
+
+def check_drawable(labels: ArrayLike) -> None:
+    """Refuse a label that has no colour in the book's own figures."""
+    if (largest := np.max(labels, initial=0)) > 1:
+        raise ValueError(f"the figures draw only the labels 0 and 1, not {largest}")
 
 
 def plotly_layout(height: int = 460, **changes: Any) -> dict[str, Any]:

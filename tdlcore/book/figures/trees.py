@@ -5,95 +5,51 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 from matplotlib.ticker import MaxNLocator
 
 from tdlcore.algorithms.trees.questions import impurity, question_impurity
-from tdlcore.book.figures.plane import (
-    Box,
-    check_drawable,
-    draw_points,
-    draw_regions,
-    visible_part,
-)
 from tdlcore.book.figures.style import (
     BLACK,
-    CLASS_COLOURS,
-    CLASS_TINTS,
     GREEN,
     GREY,
     PALETTE,
     RED,
+    check_drawable,
     panels,
 )
-from tdlcore.models import DecisionList
-from tdlcore.models.text import format_sum
 from tdlcore.models.tree import DecisionTree
+from tdlcore.plot import diagrams as diagram
+from tdlcore.plot.plane import (
+    Box,
+    draw_model,
+    draw_points,
+    walls_of,
+)
 
 SQUARE: Box = (-1, 1, -1, 1)
 _MOST_WORDED = 9  # a diagram with more leaves than this has no room for words
 
 
-def node_positions(f: DecisionTree) -> np.ndarray:
-    """Return a place for each node: the leaves in a row, and a parent above its children."""
-    sizes = f.node_totals(np.ones(f.n_leaves))
-    left = np.zeros(2 * len(f) + 1)
-    for i, (no, yes) in enumerate(f.children):
-        left[no], left[yes] = left[i], left[i] + sizes[no]
-    for i in reversed(range(len(f))):
-        left[i] = left[f.children[i]].mean()
-    return np.column_stack([left, -f.node_depths])
-
-
 def draw_diagram(ax: Axes, f: DecisionTree, worded: bool = True) -> None:
-    """Draw a tree from the root down, with "no" to the left, and numbers to two digits."""
+    """Draw a tree with its numbers to two digits, if there is room for words."""
     check_drawable(f.labels)
-    s = len(f)
-    places = node_positions(f)
-    parents = np.arange(s).repeat(2)
-    edges = np.stack([places[parents], places[f.children.ravel()]], axis=1)
-    ax.add_collection(LineCollection(list(edges), colors=GREY, linewidths=1, zorder=1))
-    ax.set(xlim=(-0.7, s + 0.7), ylim=(-f.depth - 0.35, 0.35))
-    ax.set_axis_off()
-    if f.n_leaves > _MOST_WORDED or not worded:
-        draw_points(
-            ax, places[s:], f.labels, size=np.clip(800 / f.n_leaves, 4, 50), linewidth=0
-        )
-        return
     names = [f"$x_{{{j + 1}}}$" for j in range(f.n_features)]
-
-    def write(place: np.ndarray, text: str, shape: str, fill: str, edge: str) -> None:
-        box = {"boxstyle": shape, "facecolor": fill, "edgecolor": edge}
-        ax.text(place[0], place[1], text, ha="center", va="center", size=9, bbox=box)
-
-    for place, w, theta in zip(places, f.weights, f.thresholds):
-        total = format_sum([float(f"{v:.2g}") for v in w], names).replace("*", " ")
-        text = f"{total} \N{GREATER-THAN OR EQUAL TO} {theta:.2g}"
-        write(place, text.replace("-", "\N{MINUS SIGN}"), "round,pad=0.3", "white", BLACK)
-    for place, c in zip(places[s:], f.labels):
-        write(place, str(c), "circle,pad=0.25", CLASS_TINTS[c], CLASS_COLOURS[c])
-    for edge, answer in zip(edges, ("no", "yes")):
-        write(edge.mean(axis=0), answer, "square,pad=0.1", "white", "none")
+    tests = None
+    if worded and f.n_leaves <= _MOST_WORDED:
+        tests = [
+            diagram.worded(w, t, names, "{:.2g}".format)
+            for w, t in zip(f.weights, f.thresholds)
+        ]
+    diagram.draw_tree(ax, f, tests, "01")
 
 
 def draw_cells(ax: Axes, f: DecisionTree, box: Box, stress_last: bool = False) -> None:
-    """Tint the plane by a tree's labels, and draw each question within its own cell."""
-    draw_regions(ax, f, box)
-    walls = {0: np.empty((0, 3))}
-    lines = []
-    for i, (no, yes) in enumerate(f.children):
-        cell = walls.pop(i)
-        wall = np.append(f.weights[i], f.thresholds[i]).astype(float)
-        outside = DecisionList(cell[:, :2], cell[:, 2], np.zeros(len(cell)))
-        lines.append(visible_part(wall[:2], wall[2], box, outside))
-        for child, sign in ((no, 1), (yes, -1)):
-            if child < len(f):
-                walls[child] = np.vstack([cell, sign * wall])
-    ax.add_collection(LineCollection(lines, colors=BLACK, linewidths=0.9, zorder=2))
-    if stress_last and lines:
-        ax.plot(*lines[-1].T, color=RED, linewidth=2.6, zorder=2)
+    """Draw a tree's cells, and perhaps its last question in red."""
+    draw_model(ax, f, box)
+    if stress_last and len(f):
+        ax.plot(*walls_of(f, box)[-1].T, color=RED, linewidth=2.6, zorder=2)
 
 
 def tree_and_cells(f: DecisionTree, X: np.ndarray, y: np.ndarray) -> Figure:

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from tdlcore.book.figures.plane import draw_model
 from tdlcore.book.figures.style import BLACK, BLUE, GREEN, GREY, ORANGE, PALETTE, RED, panels
 from tdlcore.models import DecisionList
+from tdlcore.plot.plane import draw_model
 
 
 def whole_class(

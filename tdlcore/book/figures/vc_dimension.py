@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from tdlcore.book.figures.plane import draw_points
 from tdlcore.book.figures.style import BLACK, BLUE, CLASS_TINTS, GREEN, GREY, RED, panels
+from tdlcore.plot.plane import draw_points
 
 
 def reading_digits(words: Sequence[str]) -> Figure:

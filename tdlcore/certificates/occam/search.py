@@ -14,16 +14,16 @@ import numpy as np
 import pandas as pd
 
 from tdlcore._progress import progress
-from tdlcore.algorithms.fitting.budget import Limits
-from tdlcore.algorithms.fitting.decimals import short_decimal
-from tdlcore.algorithms.fitting.lists import fit_list
-from tdlcore.algorithms.fitting.tidying import without_idle_weights
 from tdlcore.algorithms.scaling import moderate_cells
 from tdlcore.bounds import binomial_tail_inverse
 from tdlcore.certificates.occam import fields
 from tdlcore.certificates.occam.code import encode_rules, totals_of
 from tdlcore.certificates.occam.one_test import Slot
 from tdlcore.certificates.occam.starts import powers_of_two, starting_totals, starting_weights
+from tdlcore.learn.fitting.budget import Limits
+from tdlcore.learn.fitting.decimals import short_decimal
+from tdlcore.learn.fitting.lists import fit_list
+from tdlcore.learn.fitting.tidying import without_idle_weights
 from tdlcore.models.arithmetic import ordered_sums
 from tdlcore.models.lists import list_of, spoken_form
 from tdlcore.tables.encoding import Encoder

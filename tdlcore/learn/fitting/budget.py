@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tdlcore._progress import progress
-from tdlcore.algorithms.fitting import moves
-from tdlcore.algorithms.fitting.newton import Fit, Problem, Sketch
-from tdlcore.algorithms.fitting.soft_lists import belief, scores, with_last_test_reversed
-from tdlcore.algorithms.fitting.training_rows import classes_by_weight
+from tdlcore.learn.fitting import moves
+from tdlcore.learn.fitting.newton import Fit, Problem, Sketch
+from tdlcore.learn.fitting.soft_lists import belief, scores, with_last_test_reversed
+from tdlcore.learn.fitting.training_rows import classes_by_weight
 
 #: The search looks at no more distinct rows than this, shared evenly among the classes,
 MOST_ROWS = 5000

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tdlcore.algorithms.fitting.descent import Descent, Penalty
-from tdlcore.algorithms.fitting.soft_lists import Lists, belief, signed_scores
+from tdlcore.learn.fitting.descent import Descent, Penalty
+from tdlcore.learn.fitting.soft_lists import Lists, belief, signed_scores
 
 _FOLDS = 5
 _ENOUGH_ROWS = 4000  # only ceil(4000 / m) of the folds are run: a large sample needs just one

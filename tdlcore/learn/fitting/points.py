@@ -10,9 +10,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from tdlcore.algorithms.fitting.budget import Limits, search_list
-from tdlcore.algorithms.fitting.thresholds import stakes
-from tdlcore.algorithms.fitting.tidying import ending_the_other_way, without_weak_rules
+from tdlcore.learn.fitting.budget import Limits, search_list
+from tdlcore.learn.fitting.thresholds import stakes
+from tdlcore.learn.fitting.tidying import ending_the_other_way, without_weak_rules
 from tdlcore.models import DecisionList
 
 #: The most points for one condition in a list.

@@ -9,10 +9,10 @@ import pandas as pd
 from scipy.optimize import isotonic_regression
 from scipy.special import expit, log_expit
 
-from tdlcore.algorithms.fitting.budget import price_level, search_score
-from tdlcore.algorithms.fitting.calibration import dispersion, gain_by_chance, shrunk
-from tdlcore.algorithms.fitting.points import distinct_cases, roundings, without_condition
 from tdlcore.algorithms.logistic import newton_path
+from tdlcore.learn.fitting.budget import price_level, search_score
+from tdlcore.learn.fitting.calibration import dispersion, gain_by_chance, shrunk
+from tdlcore.learn.fitting.points import distinct_cases, roundings, without_condition
 from tdlcore.models import MultilevelFunction
 
 _POINT_PRICE = 0.25  # in nats, for each point on the card: enough to prefer a plainer one

@@ -6,8 +6,8 @@ import pytest
 from scipy.stats import norm
 
 from tdlcore import datasets
-from tdlcore.algorithms.fitting.levels import best_levels
 from tdlcore.learn.estimators import MultilevelClassifier
+from tdlcore.learn.fitting.levels import best_levels
 
 
 @pytest.mark.parametrize("seed", range(60))

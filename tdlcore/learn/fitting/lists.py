@@ -4,18 +4,18 @@ import numpy as np
 from tqdm import tqdm
 
 from tdlcore._progress import progress
-from tdlcore.algorithms.fitting import budget
-from tdlcore.algorithms.fitting.budget import Limits
-from tdlcore.algorithms.fitting.choosing import choose
-from tdlcore.algorithms.fitting.descent import Descent, Objective
-from tdlcore.algorithms.fitting.heavy_rows import fit_despite_heavy_rows
-from tdlcore.algorithms.fitting.improving import replace_weak_terms
-from tdlcore.algorithms.fitting.newton import Sketch
-from tdlcore.algorithms.fitting.pruning import drop_terms, drop_weights
-from tdlcore.algorithms.fitting.rounding import round_list
-from tdlcore.algorithms.fitting.tidying import least_rows, tidy
-from tdlcore.algorithms.fitting.training_rows import TrainingRows
 from tdlcore.algorithms.scaling import check_room_to_add
+from tdlcore.learn.fitting import budget
+from tdlcore.learn.fitting.budget import Limits
+from tdlcore.learn.fitting.choosing import choose
+from tdlcore.learn.fitting.descent import Descent, Objective
+from tdlcore.learn.fitting.heavy_rows import fit_despite_heavy_rows
+from tdlcore.learn.fitting.improving import replace_weak_terms
+from tdlcore.learn.fitting.newton import Sketch
+from tdlcore.learn.fitting.pruning import drop_terms, drop_weights
+from tdlcore.learn.fitting.rounding import round_list
+from tdlcore.learn.fitting.tidying import least_rows, tidy
+from tdlcore.learn.fitting.training_rows import TrainingRows
 from tdlcore.models import DecisionList
 from tdlcore.models.lists import list_of
 

@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import entr
 
-from tdlcore.algorithms.fitting.decimals import place_threshold, round_weights, sums_with_ties
-from tdlcore.algorithms.fitting.directions import directions
-from tdlcore.algorithms.fitting.heavy_rows import fit_despite_heavy_rows
-from tdlcore.algorithms.fitting.levels import Levels, best_levels
-from tdlcore.algorithms.fitting.tidying import least_rows, without_idle_weights
-from tdlcore.algorithms.fitting.training_rows import TrainingRows
+from tdlcore.learn.fitting.decimals import place_threshold, round_weights, sums_with_ties
+from tdlcore.learn.fitting.directions import directions
+from tdlcore.learn.fitting.heavy_rows import fit_despite_heavy_rows
+from tdlcore.learn.fitting.levels import Levels, best_levels
+from tdlcore.learn.fitting.tidying import least_rows, without_idle_weights
+from tdlcore.learn.fitting.training_rows import TrainingRows
 from tdlcore.models import MultilevelFunction
 
 #: The direction is sought on at most this many rows of each class, and this many features.

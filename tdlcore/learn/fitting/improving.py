@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from tdlcore.algorithms.fitting.descent import Objective
-from tdlcore.algorithms.fitting.soft_lists import Lists, belief, join, signed_scores
-from tdlcore.algorithms.fitting.training_rows import TrainingRows
+from tdlcore.learn.fitting.descent import Objective
+from tdlcore.learn.fitting.soft_lists import Lists, belief, join, signed_scores
+from tdlcore.learn.fitting.training_rows import TrainingRows
 
 _RIVALS = 6  # new lists that are tried in one round
 _HEAT = 0.7  # of their descent, since all their terms but one are already fitted

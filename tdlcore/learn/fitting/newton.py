@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg.lapack import dposv
 
-from tdlcore.algorithms.fitting.soft_lists import share_out, sides, soft_maxima
+from tdlcore.learn.fitting.soft_lists import share_out, sides, soft_maxima
 
 _DAMPING = 0.01  # added to the curvature, for thresholds and for terms that take no rows
 _LEAST_CURVING_BELIEF = 0.1  # since the true curvature is negative for a row that is far wrong

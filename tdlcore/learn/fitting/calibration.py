@@ -39,7 +39,7 @@ def gain_by_chance(sizes: Iterable[int], thresholds: int, offered: int, whole: b
 
 def gain_of_list_by_chance(f: DecisionList, offered: int, weights: np.ndarray) -> float:
     """Return D for a list that was fitted to rows of these weights."""
-    sizes = list(map(np.count_nonzero, dict.fromkeys(map(tuple, f.weights.tolist()))))
+    sizes = [sum(map(bool, w)) for w in dict.fromkeys(map(tuple, f.weights.tolist()))]
     # Slabs share one sum, which the search turns to suit them: each further one counts twice.
     thresholds = 2 * len(f) - len(sizes)
     gain = gain_by_chance(sizes, thresholds, offered, whole=f.weights.dtype.kind != "f")

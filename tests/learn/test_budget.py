@@ -7,11 +7,11 @@ import pytest
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit
 
-from tdlcore.algorithms.fitting import moves
-from tdlcore.algorithms.fitting.budget import Limits, search_list
-from tdlcore.algorithms.fitting.newton import Fit, Problem, Sketch
-from tdlcore.algorithms.fitting.risks import bands
-from tdlcore.algorithms.fitting.thresholds import better_thresholds
+from tdlcore.learn.fitting import moves
+from tdlcore.learn.fitting.budget import Limits, search_list
+from tdlcore.learn.fitting.newton import Fit, Problem, Sketch
+from tdlcore.learn.fitting.risks import bands
+from tdlcore.learn.fitting.thresholds import better_thresholds
 from tdlcore.tables.conditions import round_number
 
 

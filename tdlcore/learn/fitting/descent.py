@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tdlcore.algorithms.fitting.soft_lists import (
+from tdlcore.learn.fitting.soft_lists import (
     Batch,
     Lists,
     gradient,
@@ -19,7 +19,7 @@ from tdlcore.algorithms.fitting.soft_lists import (
     loss,
     signed_scores,
 )
-from tdlcore.algorithms.fitting.training_rows import TrainingRows
+from tdlcore.learn.fitting.training_rows import TrainingRows
 
 _STEPS_PER_ROOT_ROW = 6  # a descent on m rows takes this many steps times sqrt(m),
 _FEWEST_STEPS = 120  # but at least so many,

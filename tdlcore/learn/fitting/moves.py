@@ -6,9 +6,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from tdlcore.algorithms.fitting.newton import Fit, Problem, Sketch
-from tdlcore.algorithms.fitting.soft_lists import without_term
-from tdlcore.algorithms.fitting.training_rows import classes_by_weight
+from tdlcore.learn.fitting.newton import Fit, Problem, Sketch
+from tdlcore.learn.fitting.soft_lists import without_term
+from tdlcore.learn.fitting.training_rows import classes_by_weight
 
 _NEW_WEIGHTS = 4  # the candidates of each kind that a list offers
 _NEW_TERMS = 3

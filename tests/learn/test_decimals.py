@@ -5,7 +5,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from tdlcore.algorithms.fitting.decimals import place_threshold, round_weights, short_decimal
+from tdlcore.learn.fitting.decimals import place_threshold, round_weights, short_decimal
 from tdlcore.models import ThresholdFunction
 
 

@@ -9,8 +9,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import scale
 
 from tdlcore import DecisionList, DecisionListClassifier
-from tdlcore.algorithms.fitting import lists
 from tdlcore.datasets import encode, load
+from tdlcore.learn.fitting import lists
 
 pytestmark = pytest.mark.filterwarnings("error")
 

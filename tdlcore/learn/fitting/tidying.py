@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from tdlcore.algorithms.fitting.decimals import place_threshold
-from tdlcore.algorithms.fitting.soft_lists import with_last_test_reversed
+from tdlcore.learn.fitting.decimals import place_threshold
+from tdlcore.learn.fitting.soft_lists import with_last_test_reversed
 from tdlcore.models import DecisionList
 from tdlcore.models.arithmetic import ordered_sums
 from tdlcore.models.lists import first_fired

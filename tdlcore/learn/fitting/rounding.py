@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tdlcore.algorithms.fitting.decimals import place_threshold, round_weights
-from tdlcore.algorithms.fitting.soft_lists import loss, scores
-from tdlcore.algorithms.fitting.thresholds import better_thresholds, stakes
-from tdlcore.algorithms.fitting.training_rows import TrainingRows
+from tdlcore.learn.fitting.decimals import place_threshold, round_weights
+from tdlcore.learn.fitting.soft_lists import loss, scores
+from tdlcore.learn.fitting.thresholds import better_thresholds, stakes
+from tdlcore.learn.fitting.training_rows import TrainingRows
 from tdlcore.models.arithmetic import ordered_sums
 from tdlcore.models.lists import DecisionList
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from tdlcore.algorithms.fitting.descent import Objective
-from tdlcore.algorithms.fitting.soft_lists import Lists, join, loss
+from tdlcore.learn.fitting.descent import Objective
+from tdlcore.learn.fitting.soft_lists import Lists, join, loss
 
 _HEAT = 0.4  # of the descents here: a hotter one would undo the search's fine work
 _EFFORT = 0.4  # they start near their goal, and more steps gain nothing

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tdlcore.algorithms.fitting.training_rows import TrainingRows
+from tdlcore.learn.fitting.training_rows import TrainingRows
 
 _BLOCK_ROWS = 2048  # that are scored together: few enough to stay in the cache
 _LARGEST_EXPONENT = 80  # in float32, exp overflows from 88 on

@@ -11,9 +11,9 @@ from scipy.ndimage import gaussian_filter1d
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from tdlcore.algorithms.fitting.levels import Levels, best_levels
-from tdlcore.algorithms.fitting.training_rows import TrainingRows
 from tdlcore.algorithms.scaling import whitening
+from tdlcore.learn.fitting.levels import Levels, best_levels
+from tdlcore.learn.fitting.training_rows import TrainingRows
 
 _STARTS = 24
 _STEPS = 30

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from scipy.optimize import approx_fprime, minimize
 
-from tdlcore.algorithms.fitting.choosing import random_lists
-from tdlcore.algorithms.fitting.descent import Descent, Penalty
-from tdlcore.algorithms.fitting.soft_lists import Batch, gradient, loss, scores
-from tdlcore.algorithms.fitting.training_rows import TrainingRows
+from tdlcore.learn.fitting.choosing import random_lists
+from tdlcore.learn.fitting.descent import Descent, Penalty
+from tdlcore.learn.fitting.soft_lists import Batch, gradient, loss, scores
+from tdlcore.learn.fitting.training_rows import TrainingRows
 from tdlcore.models import DecisionList
 
 
