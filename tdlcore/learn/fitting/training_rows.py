@@ -11,6 +11,7 @@ from tdlcore.algorithms.scaling import Scaling, standardise
 # New rows often equal old ones if the columns' values allow at most this many combinations
 # for each row of the sample.
 _COMBINATIONS_PER_ROW = 100
+_BLOCK = 500  # columns are scored at a time, since each product makes a copy
 
 
 @dataclass(frozen=True)
@@ -133,8 +134,11 @@ def most_telling(Z: np.ndarray, y: np.ndarray, weight: np.ndarray, most: int) ->
         return np.arange(Z.shape[1])
     member = np.unique(y)[:, None] == y
     pull = weight * (member - np.average(member, 1, weight, keepdims=True))
-    telling = np.maximum(np.abs(pull @ Z), np.abs(pull @ np.abs(Z))).max(axis=0)
-    return np.sort(np.argsort(-telling / Z.std(axis=0))[:most])
+    telling = [
+        np.maximum(np.abs(pull @ B), np.abs(pull @ np.abs(B))).max(axis=0) / B.std(axis=0)
+        for B in np.array_split(Z, 1 + Z.shape[1] // _BLOCK, axis=1)
+    ]
+    return np.sort(np.argsort(-np.concatenate(telling))[:most])
 
 
 def distinct_columns(Z: np.ndarray) -> np.ndarray:
