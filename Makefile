@@ -12,7 +12,7 @@ endif
 # The tests run side by side, so each keeps to one BLAS thread unless told otherwise.
 THREADS ?= 1
 
-.PHONY: book pdf test lint refresh
+.PHONY: book pdf test test-all lint refresh
 
 book: $(SETUP)
 	$(BIN)/tdlcore build
@@ -20,8 +20,13 @@ book: $(SETUP)
 pdf: $(SETUP)
 	$(BIN)/tdlcore build --pdf
 
+PYTEST = OMP_NUM_THREADS=$(THREADS) $(BIN)/pytest --nbval -n auto --maxprocesses 4 --dist loadgroup
+
 test: $(SETUP)
-	OMP_NUM_THREADS=$(THREADS) $(BIN)/pytest --nbval -n auto --maxprocesses 4 --dist loadgroup $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
+
+test-all: test
+	$(PYTEST) -m slow $(ARGS)
 
 lint: $(SETUP)
 	$(BIN)/ruff check .

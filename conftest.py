@@ -33,7 +33,12 @@ def pytest_collectstart(collector):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Keep the cells of a notebook together when the tests run side by side."""
+    """Keep the cells of a notebook together when the tests run side by side.
+
+    Whatever needs a browser or a database server is slow.
+    """
     for item in items:
+        if {"chromium", "database", "in_postgresql"} & set(getattr(item, "fixturenames", ())):
+            item.add_marker(pytest.mark.slow)
         if item.path.suffix == ".ipynb":
             item.add_marker(pytest.mark.xdist_group(item.path.stem))

@@ -1,6 +1,7 @@
 """Each layer of the package imports only from the layers before it."""
 
 import ast
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -8,8 +9,9 @@ from pathlib import Path
 import pytest
 
 import tdlcore
-from tdlcore.book.figures.layout import HALVES
+from tdlcore.book.contents import CHAPTERS
 
+HALVES = runpy.run_path(str(CHAPTERS / "site" / "layout.py"))["HALVES"]
 LAYERS = [part for half in HALVES.values() for part in half]
 NEVER = {"bounds": {"models"}, "exact": {"bounds"}}
 BOOK_TOOLS = {"plotly", "IPython", "papermill", "nbformat", "sphinx", "yaml"}

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tdlcore.book.display import PLAYGROUND_MIME
-from tdlcore.book.figures.definitions import SQUARE
+from tdlcore.book.figures import SQUARE
 from tdlcore.learn import chop_trace
 from tdlcore.models import DecisionList
 from tdlcore.plot.plane import visible_part

@@ -20,6 +20,8 @@ from tdlcore.book.running import pdf, stored
 CODE = """\
 from tdlcore import _answer
 from tdlcore.book import output_folder, plain, say
+
+pytestmark = pytest.mark.slow
 if n == 3:
     raise ValueError("three will not do")
 (output_folder() / "saved.txt").write_text(str(n))

@@ -11,6 +11,8 @@ import pytest
 from tdlcore.book import contents, display, exports, own_data, parameters
 from tdlcore.models import DecisionList
 
+pytestmark = pytest.mark.slow
+
 QUICK = {
     "shortest_lists": {"n": 1, "parity_bits": 1, "half_bits": 2},
     "chopping": {"m": 10, "trials": 1, "max_rows": 50},

@@ -8,6 +8,8 @@ import yaml
 
 from tdlcore.book import contents, display, exports, parameters
 
+pytestmark = pytest.mark.slow
+
 RERUNS = {
     path.stem: yaml.safe_load(path.read_text(encoding="utf-8"))
     for path in sorted((Path(__file__).parent / "reruns").glob("*.yml"))

@@ -40,7 +40,9 @@ share = sum(terms) / n
 FULL = """\
 import pandas as pd
 from tdlcore.book import check_parameters, headline, say, show, table
-from tdlcore.book.figures.style import panels
+from tdlcore.book.figures import panels
+
+pytestmark = pytest.mark.slow
 check_parameters("parity", globals())
 table(pd.DataFrame({"Set": ["`a_b`", "=1+1"], "Bound": [1 / n, 0.5]}), up=["Bound"])
 figure, axes = panels()

@@ -1,12 +1,12 @@
 import pytest
 
 from tdlcore import bounds
-from tdlcore.book.figures.margins import bounds_sliders
 
 
 @pytest.mark.parametrize("n, s, margin", [(1, 1, 1.0), (10**6, 100, 0.05)])
-def test_each_dot_is_where_its_bound_drops_below_1(n, s, margin):
-    shown = [trace for trace in bounds_sliders(n, s, margin, 0.05).data if trace.visible]
+def test_each_dot_is_where_its_bound_drops_below_1(n, s, margin, defined_in):
+    figure = defined_in("margins").bounds_sliders(n, s, margin, 0.05)
+    shown = [trace for trace in figure.data if trace.visible]
     dots = {trace.name: trace.x[0] for trace in shown if trace.mode == "markers"}
     assert len(dots) == 6
     for name, m in dots.items():

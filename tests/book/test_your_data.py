@@ -15,6 +15,8 @@ from tdlcore.book.parameters import chapter_parameters
 from tdlcore.report.request import Request
 from tdlcore.report.source import read
 
+pytestmark = pytest.mark.slow
+
 NAMES = [
     "<b>dose</b> $x^2$ | *a*",
     '{doc}`index` it\'s "so"',

@@ -10,6 +10,8 @@ from tdlcore.certificates import certify
 from tdlcore.learn import estimators
 from tdlcore.learn.fitting import tidying
 
+pytestmark = pytest.mark.slow
+
 TOLERANCE = 1e-3  # the chance that a valid certificate fails one of these tests
 DELTA = 0.3  # large, so that a rate of failure a little above it shows in few runs
 RUNS = {"holdout": 200, "occam": 30}

@@ -15,6 +15,8 @@ from tdlcore import (
     datasets,
 )
 
+pytestmark = pytest.mark.slow
+
 SETS = ["kr_vs_kp", "letter", "magic", "spambase"]
 PINNED = {
     "list": (DecisionListClassifier(), [99.5, 86.2, 84.6, 92.6]),

@@ -18,6 +18,8 @@ from scipy.stats import beta
 from tdlcore import DecisionListClassifier, MultilevelClassifier, RiskScoreClassifier, datasets
 from tdlcore.report import report as reporting
 
+pytestmark = pytest.mark.slow
+
 WITHOUT_BOOK = (
     "import sys; sys.modules |= dict.fromkeys(['jupyter_book', 'matplotlib', 'psutil', 'yaml', "
     "'nbformat', 'IPython']); from tdlcore.cli import main; sys.exit(main())"

@@ -16,6 +16,8 @@ from openpyxl import load_workbook
 
 from tdlcore import DecisionListClassifier
 
+pytestmark = pytest.mark.slow
+
 REPORT = ["report", "t.csv", "--target", "Churned", "--id", "Customer ID"]
 
 

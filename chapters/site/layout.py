@@ -1,11 +1,12 @@
-"""The picture in ``contributing``. ``python -m tdlcore.book.figures.layout`` redraws it."""
+"""The picture in ``contributing``. Run this file to redraw it."""
 
 from itertools import pairwise
 
 from matplotlib.figure import Figure
 
 from tdlcore.book.contents import CHAPTERS
-from tdlcore.book.figures.style import BLACK, CLASS_TINTS, RED, panels
+from tdlcore.book.figures import CLASS_TINTS, panels
+from tdlcore.plot.style import BLACK, RED
 
 #: The parts of the package. Each imports only from those before it.
 HALVES = {
