@@ -17,7 +17,7 @@ ROOT = Path(__file__).resolve().parent.parent
 TDLCORE = Path(sys.executable).parent / "tdlcore"
 REPORT = ["report", "churn.xlsx", "--target", "Churned", "--id", "Customer ID"]
 CHAPTER = ["run", "your_data", "-p", "data", "churn.xlsx", "-p", "target", "Churned"]
-CHAPTER += ["-p", "ignore", "Customer ID"]
+CHAPTER += ["-p", "id_column", "Customer ID"]
 
 
 def seconds(words, folder):
