@@ -81,9 +81,7 @@ def audit_file(
                 f"Only the other {new.sum():,} are judged."
             )
         grid, X, y = replace(grid, cells=grid.cells[new]), X[new], y[new]
-        by_id = id_column and fold(promise.groups) == fold(
-            promise.id
-        )  # which is found anew, with copies
+        by_id = id_column and fold(promise.groups) == fold(promise.id)  # ids group themselves
         if promise.groups and not (groups or by_id):
             groups = grid.find(promise.groups, "the report, for its groups,")
         accept = [*accept, *promise.accept]

@@ -3,7 +3,8 @@
 A *key* is a few columns. For each key, the table leaves the sum of its rows' hashes, which no
 order changes. If the key tells most rows apart, each row also leaves a *mark*: the first bits
 of its hash. Up to one in 32 of all possible rows has a mark too, so no cell of a column with
-many values can be found by guessing. Columns with few values are the last to join a key.
+many values can be found by guessing. Columns with few values are the last to join a key, and
+those that no rule uses come after the others of their kind.
 """
 
 import base64
@@ -53,7 +54,9 @@ def remember(
         }
 
     features = [name for name in texts if name not in (target, id_column)]
-    order = [*sorted(features, key=lambda name: _chance_of_equal([texts[name]])), target]
+    chances = {name: _chance_of_equal([texts[name]]) for name in features}
+    guessable = {name: chances[name] > _FALSE_MARKS for name in features}
+    order = [*sorted(features, key=lambda c: (guessable[c], c not in used, chances[c])), target]
     size = next((k for k in range(1, len(order)) if twins(order[:k]) <= _NO_TWINS), len(order))
     keys = [stored(order[:size], twins(order[:size]))]
     # Next month's ids may be this month's again, so the id alone tells nothing.

@@ -64,7 +64,7 @@ def read(request: Request) -> Source:
     X, y, questions = as_labelled(
         labelled, target, given, ignore, request.categories, request.accept
     )
-    if len(y) < FEWEST_ROWS:
+    if len(y) < FEWEST_ROWS or X.empty:
         few = ValueError(f"a report needs at least {FEWEST_ROWS} labelled rows, not {len(y)}")
         ask(questions.values() or [few])
     if twins := X.columns[X.columns.str.lower().duplicated(keep=False)].tolist():

@@ -60,6 +60,7 @@ def test_each_question_is_the_best_of_all_by_brute_force(criterion, classes):
 
 @pytest.mark.parametrize("criterion", ["entropy", "gini"])
 @pytest.mark.parametrize("name", [*datasets.names(), "penguins", "segment", "wine"])
+@pytest.mark.slow
 def test_no_split_of_a_full_tree_is_worse_than_scikit_learns(name, criterion):
     X, y = datasets.encode(*datasets.load(name))
     f = grow_tree(X, y, criterion=criterion)

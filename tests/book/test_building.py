@@ -17,11 +17,11 @@ from tdlcore._errors import BookError
 from tdlcore._resources import ROOT
 from tdlcore.book.running import pdf, stored
 
+pytestmark = pytest.mark.slow
+
 CODE = """\
 from tdlcore import _answer
 from tdlcore.book import output_folder, plain, say
-
-pytestmark = pytest.mark.slow
 if n == 3:
     raise ValueError("three will not do")
 (output_folder() / "saved.txt").write_text(str(n))

@@ -20,6 +20,8 @@ from tdlcore import cli
 from tdlcore.book.running import building, execution
 from tdlcore.book.sweeps import sweep
 
+pytestmark = pytest.mark.slow
+
 PARAMETERS = """\
 # A divisor. Range: 0 to 20.
 n = 3
@@ -41,8 +43,6 @@ FULL = """\
 import pandas as pd
 from tdlcore.book import check_parameters, headline, say, show, table
 from tdlcore.book.figures import panels
-
-pytestmark = pytest.mark.slow
 check_parameters("parity", globals())
 table(pd.DataFrame({"Set": ["`a_b`", "=1+1"], "Bound": [1 / n, 0.5]}), up=["Bound"])
 figure, axes = panels()

@@ -193,6 +193,7 @@ def test_the_declared_columns_hold_nothing_that_was_read_off_the_rows():
     )
 
 
+@pytest.mark.slow
 def test_the_kraft_sum_of_all_short_codewords_is_at_most_one():
     columns, words = (Column("a", "number"), Column("b", "number")), []
     for length in range(1, 16):

@@ -18,6 +18,8 @@ from tdlcore.certificates.evidence import Evidence
 from tdlcore.certificates.recall import Order
 from tdlcore.datasets import Encoder
 
+pytestmark = pytest.mark.slow
+
 DELTA = 0.05
 X_FIT = pd.DataFrame({"x": np.repeat([0, 1, 2], 300)})
 

@@ -192,6 +192,7 @@ def test_no_command_loses_an_input_or_earlier_results(made, churn, tdlcore, monk
         ("report t.csv --target y --id id --conditions 0", "conditions must be"),
         ("report t.csv --target y --id id --out t.csv", "is a file"),
         ("report twins.csv --target y", "SQL cannot tell the columns 'a', 'A'"),
+        ("report stray.csv --target y", "'old' on line 14"),
         ("report few.csv --target y", "at least 10"),
         ("report penguins --min-recall 0.5", "needs two classes"),
         ("predict none.json t.csv --out p.csv", "cannot read 'none.json'"),
@@ -214,6 +215,7 @@ def test_a_mistake_ends_in_one_line_and_writes_nothing(line, cause, made, churn,
     rows = "".join(f"{i},{i % 7},{'yes' if i % 5 > 3 else 'no'}\n" for i in range(40))
     Path("t.csv").write_text(f"id,a,y\n{rows}")
     Path("twins.csv").write_text("a,A,y\n" + "1,2,0\n3,4,1\n" * 5)
+    Path("stray.csv").write_text("a,y\n" + "1,0\n3,1\n" * 6 + "old,1\n")
     Path("few.csv").write_text("a,y\n1,0\n3,1\n")
     churn.csv(churn.draw(30, 1), "new.csv")
     before = contents(".")

@@ -13,6 +13,8 @@ from tdlcore import RiskScoreClassifier, certify, datasets
 from tdlcore.report.request import Request
 from tdlcore.report.source import read
 
+pytestmark = pytest.mark.slow
+
 
 def coins(rng, m, p=0.5):
     return np.where(rng.random(m) < p, "yes", "no")

@@ -17,6 +17,8 @@ from tdlcore.report import source
 from tdlcore.report.report import Report
 from tdlcore.report.request import Request
 
+pytestmark = pytest.mark.slow
+
 RELATIONS = {"at least": ">=", "on or after": ">=", "under": "<", "before": "<"}
 
 

@@ -113,7 +113,7 @@ def _in_own_loop(*arguments: Any, **options: Any) -> None:
     try:
         NBClientEngine.execute_notebook(*arguments, **options)
     finally:
-        if not loop.is_running():  # or else it is the caller's
+        if not (loop.is_running() or asyncio.all_tasks(loop)):  # the caller's, or cut short
             asyncio.set_event_loop(None)
             loop.close()
 
