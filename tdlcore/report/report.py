@@ -5,6 +5,7 @@ This module makes the choices and finds the numbers. The words are in ``report.h
 
 import re
 import shlex
+import textwrap
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
@@ -312,7 +313,8 @@ class Report:
         return str(self._template.fragment())
 
     def __repr__(self) -> str:
-        return "\n\n".join([*self.headline, self.model.export_text()])
+        paragraphs = (textwrap.fill(paragraph, 88) for paragraph in self.headline)
+        return "\n\n".join([*paragraphs, self.model.export_text()])
 
 
 def _check(request: Request) -> None:

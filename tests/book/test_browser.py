@@ -265,7 +265,7 @@ def test_a_chapter_offers_its_notebook_and_its_command(book, name):
     assert f"tdlcore run {name}" in page and f'href="../_sources/chapters/{name}.ipynb"' in page
     download = nbformat.read(book / "_sources" / "chapters" / f"{name}.ipynb", 4)
     text = nbformat.writes(download)
-    assert "image/png" in text
+    assert ("<svg" if name == "your_data" else "image/png") in text  # a report draws its own
     # The notebook numbers its theorems as the page does.
     for number in re.findall(r"\*\*((?:Theorem|Lemma|Definition|Exercise) [\d.]*\d)", text):
         assert f'caption-number">{number}' in page

@@ -6,5 +6,5 @@
 # N = 68 of 683 rows: 1 - 0.5^(1/68) = 0.01014.
 - parameters: {data: breast_w, method: best, delta: 0.5, max_features: 1, holdout: 0.1}
   expect: "would get a bound of 1.1%"
-- parameters: {data: bank, rules: score, min_recall: 0.6}
+- parameters: {data: bank, min_recall: 0.6}
   expect: "find at least 60.0% of the new rows"
