@@ -5,11 +5,12 @@ the union bound, for independent rows and with probability ``1 - delta``, the tr
 every codeword is then at most ``binomial_tail_inverse(errors, m, delta, bits)``.
 
 So the search may do as it likes, and even look at only some rows. It runs the list learner
-under several budgets, rounds each fit to powers of two, and improves the best one weight at a
-time. The classifier that is certified is decoded from its bits, and its errors counted afresh.
+under several budgets, rounds each fit to powers of two or to signs, and improves the best one
+weight at a time. The certified classifier is decoded from its bits, and its errors are counted
+afresh.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from itertools import product
@@ -33,7 +34,6 @@ from tdlcore.tables.encoding import Encoder
 
 _MOST_ROWS = 20_000  # the search looks at no more rows than this
 _BUDGETS = (1, 2, 3, 5, 8, 16)  # of weights, tried until two in a row do no better
-_SCALES = 2 ** (np.arange(6) / 6)  # multiples of a test are equal, but they round differently
 _PRICES = (0.2, 0.7)  # of a bit of a threshold, in errors: the bound's rate is between these
 _WORTHWHILE = 0.998  # a round must bring the bound below this share, or it is the last
 _ROUNDERS = [
@@ -86,7 +86,8 @@ class _Search(NamedTuple):
             return constant.code
 
         def fitted(limits: Limits, X: np.ndarray) -> _Rated:
-            return self.rounded(fit_list(X, y, np.ones(len(y)), limits, rng))
+            f = fit_list(X, y, np.ones(len(y)), limits, rng)
+            return min(self.rounded(f, _powers_of_two), self.rounded(f, np.sign), key=_by_bound)
 
         found = [fitted(limits, X), fitted(limits._replace(terms=1), X)]
         # The learner does not know that a category costs its spelling, so also try without.
@@ -111,17 +112,11 @@ class _Search(NamedTuple):
             f, code, binomial_tail_inverse(errors, self.m, self.delta, bits=len(code))
         )
 
-    def rounded(self, f: DecisionList) -> _Rated:
-        """Round every test to powers of two, and then try other roundings of each in turn."""
-        exact = f.weights
-        for i, w in enumerate(exact):
-            f = next(self.with_tests(f, i, [_powers_of_two(w)]))
-        best = self.rated(f)
-        for i, w in enumerate(exact[: len(best.f)]):
-            multiples = map(_powers_of_two, np.outer(_SCALES, w))
-            options = self.with_tests(best.f, i, [*multiples, np.sign(w)])
-            best = min(best, *map(self.rated, options), key=_by_bound)
-        return best
+    def rounded(self, f: DecisionList, rounding: Callable[[np.ndarray], np.ndarray]) -> _Rated:
+        """Round one test after another."""
+        for i, w in enumerate(f.weights):
+            f = next(self.with_tests(f, i, [rounding(w)]))
+        return self.rated(f)
 
     def improved(self, best: _Rated) -> _Rated:
         """Drop a term, or drop, halve or double a weight, for as long as the bound falls."""

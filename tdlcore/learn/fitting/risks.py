@@ -49,12 +49,13 @@ def fit_card(
     table, y, weights, _ = sample
     offer = Offer.of(encoder, sample, y, least, MOST_ROWS)
     offered = len(offer.conditions)
-    offer = offer.only(_regression(offer, most_conditions, directions) != 0)
+    found = _regression(offer, most_conditions, directions)
+    offer = offer.only(found != 0)
     truths = ConditionEncoder(encoder.columns, tuple(offer.conditions)).transform(table)
-    offer = offer.only(beyond_chance(truths, y, weights, offered))
-    w = _regression(offer, most_conditions, directions)
-    offer = offer.only(w != 0)
-    points = _whole_points(w[w != 0], offer.C, offer.y, offer.weight, most_points)
+    w = beyond_chance(truths, y, weights, offered)
+    kept = w * found[found != 0] > 0  # a weight that has changed its sign may defy a direction
+    offer = offer.only(kept)
+    points = _whole_points(w[kept], offer.C, offer.y, offer.weight, most_points)
     curve = _curve(offer.C @ points, offer.y, offer.weight)
     chosen = offer.with_better_cuts(
         encoder, lambda C: log_expit((2 * offer.y - 1) * curve(C @ points))
@@ -86,37 +87,40 @@ def _regression(offer: Offer, most: int, directions: Mapping[str, int]) -> np.nd
     return search.run().weights.sum(axis=0)  # there is one test, or none
 
 
-def beyond_chance(C: np.ndarray, y: np.ndarray, weight: np.ndarray, offered: int) -> list[int]:
-    """Return the columns of C that tell more about y than the best of so many would by chance.
+def beyond_chance(C: np.ndarray, y: np.ndarray, weight: np.ndarray, offered: int) -> np.ndarray:
+    """Return a logistic regression on the columns of C that beat chance.
 
     The least useful are dropped in turn, and the cheapest of these sets is kept, at a price
     for each column. None is kept unless some set, of k columns, saves more logistic loss than
     the ``ln (offered choose k)`` nats that it takes to name them. A tiny sample pays less.
+    The other columns get the weight 0.
 
     >>> C = np.c_[np.arange(400) < 200, np.arange(400) % 2]
     >>> y = (np.arange(400) % 200 < np.repeat([60, 30], 200)).astype(int)
-    >>> [beyond_chance(C, y, np.ones(400), offered) for offered in (10, 1000)]
-    [[0], []]
+    >>> [beyond_chance(C, y, np.ones(400), offered).round(1).tolist() for offered in (10, 1000)]
+    [[0.9, 0.0], [0.0, 0.0]]
     """
+    w = np.zeros(C.shape[1])
     if not C.size:
-        return []
+        return w
     level = price_level(len(y))
     # Unequal weights let chance save more loss, by their mean under this spread.
     spread = weight * (y - np.average(y, weights=weight)) ** 2
     C, y, weight = _totalled(C, y, weight / np.average(weight, weights=spread))
 
-    def loss(used: list[int]) -> float:
+    def fit(used: list[int]) -> tuple[float, list[int], np.ndarray]:
         A = np.c_[C[:, used], np.ones(len(y))]
         v = newton_path(A, y, weight, _RIDGE, _NEWTON_STEPS)[-1]
-        return -weight @ log_expit((2 * y - 1) * (A @ v))
+        return -weight @ log_expit((2 * y - 1) * (A @ v)), used, v[:-1]
 
-    sets = [list(range(C.shape[1]))]
-    while last := sets[0]:
-        sets.insert(0, min(([j for j in last if j != dropped] for dropped in last), key=loss))
-    savings = (loss([]) - np.array(list(map(loss, sets)))) / level
-    if all(s <= math.log(math.comb(offered, k)) + _CARD_PRICE for k, s in enumerate(savings)):
-        return []
-    return sets[np.argmax(savings - math.log(offered) / 2 * np.arange(len(sets)))]
+    fits = [fit(list(range(len(w))))]
+    while last := fits[0][1]:
+        fits.insert(0, min(fit([j for j in last if j != dropped]) for dropped in last))
+    savings = np.array([fits[0][0] - loss for loss, *_ in fits]) / level
+    if any(s > math.log(math.comb(offered, k)) + _CARD_PRICE for k, s in enumerate(savings)):
+        _, used, v = fits[np.argmax(savings - math.log(offered) / 2 * np.arange(len(fits)))]
+        w[used] = v
+    return w
 
 
 def _totalled(C: np.ndarray, y: np.ndarray, weight: np.ndarray) -> tuple[np.ndarray, ...]:

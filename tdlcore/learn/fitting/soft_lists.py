@@ -113,7 +113,9 @@ def gradient(
     """
     count, s, width = planes.shape
     by_term = (planes / temperature).swapaxes(0, 1).reshape(-1, width)
-    odds, shares = soft_maxima((by_term @ points.T).reshape(s, count, -1), turns)
+    excess = (by_term @ points.T).reshape(s, count, -1)
+    excess.clip(-_LARGEST_EXPONENT, _LARGEST_EXPONENT, out=excess)
+    odds, shares = soft_maxima(excess, turns)
     p = 1 / (1 + np.exp(np.log(odds) * (sign * -temperature)))
     by_excess = share_out((p - 1) * np.sqrt(np.sqrt(p)) * sign * weight, shares, turns)
     return (by_excess.reshape(s * count, -1) @ points).reshape(s, count, width).swapaxes(0, 1)
@@ -134,9 +136,9 @@ def soft_maxima(excess: np.ndarray, turns: np.ndarray) -> tuple[np.ndarray, np.n
     """Return ``e^(a_1)`` at temperature 1, and each term's share ``d a_i / d z_i``.
 
     In terms of the odds ``e^a``, a soft maximum is a sum, and a change of sign is a
-    reciprocal. To save memory, the shares are written over the excesses.
+    reciprocal. The excesses must be clipped. To save memory, the shares are written over them.
     """
-    shares = np.exp(excess.clip(-_LARGEST_EXPONENT, _LARGEST_EXPONENT, out=excess), out=excess)
+    shares = np.exp(excess, out=excess)
     odds = np.full_like(shares[0], np.exp(_LARGEST_EXPONENT))  # of the default
     for i in reversed(range(len(turns))):
         np.reciprocal(odds, out=odds, where=turns[i])
