@@ -17,9 +17,8 @@ from numpy.typing import ArrayLike
 
 from tdlcore.book.display import PLAYGROUND_MIME
 from tdlcore.models import DecisionList
-from tdlcore.models.sample import lost_rows
-from tdlcore.plot.plane import Box, box_around, draw_band, draw_model, draw_points, frame
-from tdlcore.plot.style import BLACK, GREY, MARKERS, PALETTE, RED, TINTS
+from tdlcore.plot.plane import Box
+from tdlcore.plot.style import BLACK, GREY, MARKERS, PALETTE, TINTS
 
 #: For labels 0 and 1. The classes differ in shape as well as in colour.
 CLASS_COLOURS = PALETTE[:2]
@@ -67,40 +66,6 @@ def tint_legend(figure: Figure) -> None:
     """Explain the two tints, above the figure."""
     patches = [Patch(fc=CLASS_TINTS[c], ec=GREY, label=f"label {c}") for c in (0, 1)]
     figure.legend(handles=patches, loc="outside upper center", ncols=2)
-
-
-def gallery(X: ArrayLike, labellings: ArrayLike, fits: Sequence[object | None]) -> Figure:
-    """Draw each labelling with its classifier, eight to a row; None marks that it has none."""
-    rows = -(-len(fits) // 8)
-    figure, axes = panels(8, rows, height=0.9 * rows + 0.5)
-    box = box_around(X, 0.2)
-    for ax, y, f in zip(axes.flat, np.asarray(labellings), fits):
-        frame(ax, box)
-        if f is not None:
-            draw_model(ax, f, box)
-        draw_points(ax, X, y, size=26)
-        ax.set(xticks=[], yticks=[], xlabel="", ylabel="", aspect="auto")
-        edge = (RED, 2.2) if f is None else (GREY, 0.5)
-        ax.spines[:].set(visible=True, color=edge[0], linewidth=edge[1])
-    figure.supxlabel("$x_1$", size=10)
-    figure.supylabel("$x_2$", size=10)
-    point_legend(figure, ax)
-    return figure
-
-
-def draw_lost(ax: Axes, X: np.ndarray, y: np.ndarray, lost: np.ndarray) -> None:
-    draw_points(ax, X, y, size=18)
-    x1, x2 = X[lost].T
-    ax.scatter(x1, x2, s=80, facecolor="none", edgecolor=RED, label="in a grey zone")
-    ax.set(xticks=[-1, 0, 1], yticks=[-1, 0, 1])
-
-
-def draw_bands(ax: Axes, f: DecisionList, X: np.ndarray, y: np.ndarray, margin: float) -> None:
-    """Draw a list with a band around each plane, and ring the margin errors."""
-    draw_model(ax, f, DISC_BOX, tags=False)
-    for w, theta in zip(f.weights, f.thresholds):
-        draw_band(ax, w, theta, DISC_BOX, margin)
-    draw_lost(ax, X, y, lost_rows(f, X, y, margin))
 
 
 def playground(f: DecisionList, X: np.ndarray, y: np.ndarray) -> dict[str, Any]:
