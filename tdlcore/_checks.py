@@ -1,12 +1,15 @@
 """The checks at the package's doors. The functions behind them trust their arguments."""
 
+import math
 import sys
+from collections.abc import Iterable
 from numbers import Integral, Real
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tdlcore._errors import Option, OptionError
+from tdlcore._errors import Option, OptionError, joined
 
 #: Sums of integers below this size suffer no rounding in float64.
 EXACT_BELOW = 2.0**52
@@ -15,15 +18,20 @@ MAX_CLASSES = 100
 
 
 def check_count(
-    value: object, name: str, least: int = 1, optional: bool = False, most: int | None = None
+    value: Any, name: str, least: int = 1, optional: bool = False, most: float = math.inf
 ) -> None:
     """Refuse all but an integer from ``least`` to ``most`` or, if it is optional, None."""
-    if optional and value is None:
-        return
-    if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
-        raise OptionError(Option(name), f" must be an integer, at least {least}, not {value!r}")
-    if most is not None and int(value) > most:
-        raise OptionError(Option(name), f" must be at most {most:,}, not {value!r}")
+    whole = isinstance(value, Integral) and not isinstance(value, bool)
+    if not (whole and least <= value <= most or optional and value is None):
+        allowed = f" from {least} to {most}" if most < math.inf else f", at least {least}"
+        raise OptionError(Option(name), f" must be an integer{allowed}, not {value!r}")
+
+
+def check_choice(value: object, name: str, choices: Iterable[object]) -> None:
+    """Refuse all but one of the choices."""
+    if value not in (allowed := list(choices)):
+        words = joined(list(map(repr, allowed)), "or")
+        raise OptionError(Option(name), f" must be {words}, not {value!r}")
 
 
 def as_coefficients(values: ArrayLike, name: str, ndim: int) -> np.ndarray:
@@ -101,6 +109,21 @@ def as_floats(X: np.ndarray, first_row: int = 0) -> tuple[np.ndarray, float]:
         row, column = np.argwhere(~np.isfinite(floats))[0]
         raise ValueError(f"X has NaN or infinity in row {first_row + row}, column {column}")
     return floats, float(largest)
+
+
+def as_matrix(X: ArrayLike, n: int | None = None) -> np.ndarray:
+    """Return X as an (m, n) array of finite floats."""
+    return as_floats(as_points(X, n))[0]
+
+
+def check_no_conflict(X: np.ndarray, y: np.ndarray) -> None:
+    """Name two equal rows with different labels, if there are any: no function fits both."""
+    seen: dict[tuple[float, ...], int] = {}
+    for i, row in enumerate(X.tolist()):
+        if y[first := seen.setdefault(tuple(row), i)] != y[i]:
+            raise ValueError(
+                f"rows {first} and {i} conflict: the same point has different labels"
+            )
 
 
 def row_weights(given: ArrayLike | None, m: int, name: str = "sample_weight") -> np.ndarray:

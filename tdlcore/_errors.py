@@ -1,6 +1,6 @@
-"""The errors that the command line reports without a traceback."""
+"""The errors that the command line reports without a traceback, and lists for messages."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 
 class BookError(Exception):
@@ -35,3 +35,23 @@ def ask(questions: Iterable[ValueError]) -> None:
     if found:
         parts = (part for question in found for part in ("\n- ", *question.args))
         raise OptionError(f"{len(found)} things must be settled first:", *parts)
+
+
+def listed(values: Iterable[object], most: int = 5) -> str:
+    """Return the first few values, for a message.
+
+    >>> listed("abcd", 2)
+    "'a', 'b' and 2 more"
+    """
+    shown = [repr(str(v)[:60] if isinstance(v, str) else v) for v in values]
+    first = ", ".join(shown[:most])
+    return f"{first} and {len(shown) - most:,} more" if len(shown) > most else first
+
+
+def joined(parts: Sequence[str], last: str = "and") -> str:
+    """Return a list in words.
+
+    >>> joined(["a", "b", "c"], "or")
+    'a, b or c'
+    """
+    return f"{', '.join(parts[:-1])} {last} {parts[-1]}" if parts[1:] else parts[0]

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tdlcore._checks import MAX_CLASSES
+from tdlcore._errors import listed
 
 
 def encode_labels(y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
@@ -23,14 +24,20 @@ def encode_labels(y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
     except TypeError:
         raise ValueError("y mixes text and numbers") from None
     if len(classes) > MAX_CLASSES:
-        raise ValueError(f"y has {_listed(classes)}. The most is {MAX_CLASSES}")
+        raise ValueError(
+            f"y has {len(classes):,} classes: {listed(classes.tolist(), 10)}. "
+            f"The most is {MAX_CLASSES}"
+        )
     return labels, classes
 
 
 def check_two_classes(classes: np.ndarray) -> None:
     """Refuse more than two classes, in the words that scikit-learn expects."""
     if len(classes) > 2:
-        raise ValueError(f"Only binary classification is supported. y has {_listed(classes)}")
+        raise ValueError(
+            f"Only binary classification is supported. y has {len(classes)} classes: "
+            f"{listed(classes.tolist(), 10)}"
+        )
 
 
 def as_model_labels(y: ArrayLike, several: bool = False) -> np.ndarray:
@@ -54,8 +61,3 @@ def _is_missing(value: object) -> bool:
     """Say whether a value is None, NaN, or the NA of pandas, which does not equal itself."""
     same = value == value
     return value is None or not isinstance(same, bool | np.bool_) or not same
-
-
-def _listed(classes: np.ndarray) -> str:
-    shown = ", ".join(map(repr, classes[:10].tolist()))
-    return f"{len(classes):,} classes: {shown}" + (", ..." if len(classes) > 10 else "")

@@ -14,7 +14,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tdlcore._checks import as_labels, as_points
+from tdlcore._checks import as_labels, as_points, check_count
 from tdlcore.models import DecisionList, MultilevelFunction, ThresholdNetwork
 
 __all__ = [
@@ -105,10 +105,7 @@ def inner_product(k: int) -> np.ndarray:
     >>> inner_product(1)
     array([0, 0, 0, 1])
     """
-    if not isinstance(k, Integral) or not 0 <= k <= MAX_BITS // 2:
-        raise ValueError(
-            f"k, the number of pairs, must be an integer from 0 to {MAX_BITS // 2}, not {k!r}"
-        )
+    check_count(k, "k, the number of pairs,", 0, most=MAX_BITS // 2)
     return (cube(k) @ cube(k).T).ravel() % 2
 
 
@@ -120,10 +117,7 @@ def multiplexer(k: int) -> np.ndarray:
     >>> multiplexer(1)
     array([0, 0, 1, 0, 0, 1, 1, 1])
     """
-    if not isinstance(k, Integral) or not 0 <= k <= 4:
-        raise ValueError(
-            f"k, the number of address bits, must be an integer from 0 to 4, not {k!r}"
-        )
+    check_count(k, "k, the number of address bits,", 0, most=4)
     rows = np.arange(2 ** (k + 2**k))
     return rows >> (k + rows % 2**k) & 1
 
@@ -245,10 +239,7 @@ class DNF:
 
 
 def _bits(n: int, limit: int = MAX_BITS) -> int:
-    if not isinstance(n, Integral) or not 0 <= n <= limit:
-        raise ValueError(
-            f"n, the number of bits, must be an integer from 0 to {limit}, not {n!r}"
-        )
+    check_count(n, "n, the number of bits,", 0, most=limit)
     return int(n)
 
 

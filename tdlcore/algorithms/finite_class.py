@@ -35,12 +35,12 @@ def sample_errors(H: Sequence[Classifier], X: ArrayLike, y: ArrayLike) -> np.nda
     if len(planes) < len(H):
         return np.array([sample_error(f, X, y) for f in H])
     # Threshold functions in floating point can all be evaluated by one matrix product.
-    weights = np.array([f.weights for f in planes])
-    thresholds = [f.threshold for f in planes]
-    positive = as_labels(y, "y", len(points)) == 1
+    tests = np.array([f.weights for f in planes]), np.array([f.threshold for f in planes])
+    labels = as_labels(y, "y", len(points)) == 1
     errors = np.zeros(len(H))
-    for rows, fired in firing_blocks(weights, np.array(thresholds), points):
-        errors += (fired != positive[rows]).sum(axis=1)
+    for fired in firing_blocks(*tests, points):
+        own, labels = np.split(labels, [fired.shape[1]])
+        errors += (fired != own).sum(axis=1)
     return errors / len(points)
 
 

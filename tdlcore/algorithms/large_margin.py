@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from scipy.optimize import minimize
 from scipy.special import logit, ndtr
 
-from tdlcore._checks import as_floats, check_count, check_share
+from tdlcore._checks import as_matrix, check_count, check_share
 from tdlcore._progress import progress
 from tdlcore.algorithms.chopping import as_sample, chop_trace
 from tdlcore.algorithms.logistic import newton_path
@@ -126,7 +126,7 @@ def large_margin_list(
     check_count(max_terms, "max_terms", most=_MOST_TERMS)
     check_share(delta, "delta")
     X, y = as_sample(np.asanyarray(X), y)  # a table's encoding would look at every row
-    X = as_floats(X)[0]
+    X = as_matrix(X)
     if len(X) < 2:
         raise ValueError("this needs at least 2 rows: one fixes the scale")
     rng = np.random.default_rng(random_state)

@@ -1,6 +1,6 @@
 """Logistic regression by Newton's method, as a source of directions for other searches.
 
-The searches use the iterates and the curvature, which scikit-learn's solver does not give.
+The searches use the iterates, which scikit-learn's solver does not give.
 The rows A end in a column of ones, and the loss is
 
     sum of weight * ln(1 + exp(-(2y - 1) <v, a>))  +  ridge * |v|^2 / 2.
@@ -26,15 +26,9 @@ def newton_path(
     v = np.zeros(A.shape[1])
     path = []
     for _ in range(steps):
-        gradient = (weight * (expit(A @ v) - y)) @ A + ridge * v
-        v = v - np.linalg.solve(curvature(A, v, weight, ridge), gradient)
+        p = expit(A @ v)
+        gradient = (weight * (p - y)) @ A + ridge * v
+        hessian = (A.T * (weight * p * (1 - p))) @ A + ridge * np.eye(len(v))
+        v = v - np.linalg.solve(hessian, gradient)
         path.append(v)
     return np.array(path)
-
-
-def curvature(
-    A: np.ndarray, v: np.ndarray, weight: np.ndarray | float, ridge: float
-) -> np.ndarray:
-    """Return the Hessian of the loss at v."""
-    p = expit(A @ v)
-    return (A.T * (weight * p * (1 - p))) @ A + ridge * np.eye(len(v))

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
-from tdlcore._checks import as_floats, as_labels, as_points, check_count
+from tdlcore._checks import as_labels, as_matrix, as_points, check_count
 from tdlcore._progress import progress
 from tdlcore.models import ThresholdFunction, is_extension
 
@@ -79,7 +79,7 @@ class TentLifting:
     """
 
     def __init__(self, points: ArrayLike) -> None:
-        self.centres = np.unique(as_floats(as_points(points))[0], axis=0)
+        self.centres = np.unique(as_matrix(points), axis=0)
         if not 1 <= len(self.centres) <= _MOST_CENTRES:
             raise ValueError(
                 f"a lifting takes 1 to {_MOST_CENTRES} distinct points, not {len(self.centres)}"
@@ -90,7 +90,7 @@ class TentLifting:
 
     def __call__(self, X: ArrayLike) -> np.ndarray:
         """Return the features of each row of X."""
-        points = as_floats(as_points(X, self.centres.shape[1]))[0]
+        points = as_matrix(X, self.centres.shape[1])
         return 1 - np.minimum(cdist(points, self.centres, "chebyshev"), self.radii) / self.radii
 
 
@@ -98,4 +98,4 @@ def _signed_rows(points: np.ndarray, y: ArrayLike) -> np.ndarray:
     if not len(points):
         raise ValueError("the sample has no rows")
     signs = 2 * as_labels(y, "y", len(points)) - 1
-    return signs[:, None] * np.column_stack([as_floats(points)[0], -np.ones(len(points))])
+    return signs[:, None] * np.column_stack([as_matrix(points), -np.ones(len(points))])

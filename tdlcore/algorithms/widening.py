@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.optimize import nnls
 
-from tdlcore._checks import as_floats, as_points
+from tdlcore._checks import as_matrix, as_points
 from tdlcore._progress import progress
+from tdlcore.algorithms.chopping.separation import least_distance
 from tdlcore.models.arithmetic import ordered_sums, threshold_between
 from tdlcore.models.lists import DecisionList
 from tdlcore.models.sample import plane_distances
@@ -57,7 +57,7 @@ def widen_margins(f: DecisionList, X: ArrayLike) -> DecisionList:
 def _widest(test: ThresholdFunction, X: np.ndarray, pinned: np.ndarray) -> ThresholdFunction:
     """Return the widest test found that agrees with this one on the pinned rows."""
     fires = test.predict(X) == 1
-    points = as_floats(X)[0]
+    points = as_matrix(X)
     above = pinned & fires
     below = pinned & ~fires
     if not above.any() or not below.any():
@@ -108,11 +108,8 @@ def _widest_direction(upper: np.ndarray, lower: np.ndarray) -> np.ndarray:
     w = np.zeros(n)
     record = np.inf
     for _ in range(_ROUNDS):
-        try:
-            shares = nnls(np.vstack([pairs.T, np.ones(len(pairs))]), np.r_[np.zeros(n), 1])[0]
-        except RuntimeError:  # out of iterations
-            break
-        nearest = shares @ pairs / shares.sum()
+        nearest, shares = least_distance(pairs)
+        nearest /= shares.sum() or 1
         distance = float(np.linalg.norm(nearest))
         if not 0 < distance < record:
             break

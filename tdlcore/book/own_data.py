@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from tdlcore._errors import Option
+from tdlcore._errors import Option, listed
 from tdlcore.book import display
 from tdlcore.book.display import plain, say
 from tdlcore.boolean import cube
@@ -19,7 +19,6 @@ from tdlcore.exact.cubes import MAX_BITS
 from tdlcore.exact.points import MAX_POINTS
 from tdlcore.models import DecisionList
 from tdlcore.models.text import counted
-from tdlcore.tables.cells import listed
 
 #: The most bits of a truth table, and the most distinct points of a file.
 SEARCH_LIMITS = {"most_bits": MAX_BITS, "most_points": MAX_POINTS}

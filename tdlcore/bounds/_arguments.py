@@ -28,15 +28,20 @@ def require(
     raise error(f"this needs {condition}, but {found}")
 
 
-def reals(value: ArrayLike, name: str) -> np.ndarray:
-    """Return the argument as an array of finite floats."""
+def reals(
+    value: ArrayLike, name: str, low: float = -math.inf, high: float = math.inf
+) -> np.ndarray:
+    """Return the argument as an array of finite floats, from ``low`` to ``high``."""
     array = np.asarray(value)
     if array.dtype.kind not in "iuf" and not all(
         isinstance(v, Real) and not isinstance(v, bool) for v in array.flat
     ):
         raise ValueError(f"{name} must be a number or an array of numbers, not {value!r}")
     array = array.astype(np.float64)
-    require(np.isfinite(array), f"a finite {name}", **{name: array})  # type: ignore[arg-type]
+    given: dict[str, Any] = {name: array}
+    require(np.isfinite(array), f"a finite {name}", **given)
+    condition = f"{low} <= {name} <= {high}" if high < math.inf else f"{name} >= {low}"
+    require((low <= array) & (array <= high), condition, **given)
     return array
 
 
@@ -58,9 +63,7 @@ def count(value: Any, name: str, least: int = 1) -> int:
 
 def sample_sizes(m: ArrayLike) -> np.ndarray:
     """Return m as floats. An array need not be whole, so that a curve can use any grid."""
-    sizes = reals(m, "m") if np.ndim(m) else counts(m, "m")
-    require(sizes >= 1, "m >= 1", m=sizes)
-    return sizes
+    return reals(m, "m", 1) if np.ndim(m) else counts(m, "m")
 
 
 def confidence(delta: ArrayLike) -> np.ndarray:

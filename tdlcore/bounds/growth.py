@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tdlcore._checks import check_choice
 from tdlcore.bounds._arguments import SampleTooSmall, Value, count, each, require
 from tdlcore.bounds.tails import exact_binomial_sum, log_binomial, log_binomial_sum
 
@@ -109,8 +110,7 @@ _MULTILEVEL: _Methods = {
 
 
 def _evaluate(methods: _Methods, method: str, log: bool, *sizes: ArrayLike) -> Value:
-    if method not in methods:
-        raise ValueError(f"method must be one of {', '.join(methods)}, not {method!r}")
+    check_choice(method, "method", methods)
 
     def one(m: int, n: int, s: int) -> float:
         return methods[method](count(m, "m"), count(n, "n"), count(s, "s"), log)

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtr
 
+from tdlcore._checks import check_choice
 from tdlcore.bounds._arguments import (
     Value,
     confidence,
@@ -38,10 +39,9 @@ def _ratio(radius: ArrayLike, gamma: np.ndarray, free: bool) -> np.ndarray:
 
 def _log_cover(m: np.ndarray, r: np.ndarray, cover: str) -> np.ndarray:
     """Bound ln of the size of a cover of the unit weights on 2m points, at half the margin."""
+    check_choice(cover, "cover", ("zhang", "greedy"))
     if cover == "greedy":
         return 4 * r**2 * np.log1p(4 * m)
-    if cover != "zhang":
-        raise ValueError(f"cover must be 'zhang' or 'greedy', not {cover!r}")
     return 144 * r**2 * np.log1p((32 * r + 12) * m)
 
 
@@ -273,8 +273,7 @@ def margin_tail_inverse(
     >>> round(margin_tail_inverse(0.05, m=1000, delta=0.05, norm=10, s=2, kappa=2), 4)
     0.1655
     """
-    kappa = reals(kappa, "kappa")
-    require(kappa >= 0, "kappa >= 0", kappa=kappa)
+    kappa = reals(kappa, "kappa", 0)
     nats = reals(norm, "norm") ** 2 / 2 + np.log(2 * np.sqrt(counts(m, "m")))
     noisy = kl_tail_inverse(loss, m, delta, bits=nats / LN2)
     return plain(noisy / ndtr(kappa) ** counts(s, "s"))

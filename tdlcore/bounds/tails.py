@@ -46,9 +46,8 @@ def hoeffding_tail(m: ArrayLike, epsilon: ArrayLike, width: ArrayLike = 1.0) -> 
     0.2707
     """
     m = sample_sizes(m)
-    epsilon = reals(epsilon, "epsilon")
+    epsilon = reals(epsilon, "epsilon", 0)
     width = reals(width, "width")
-    require(epsilon >= 0, "epsilon >= 0", epsilon=epsilon)
     require(width > 0, "width > 0", width=width)
     return plain(2 * np.exp(-2 * m * (epsilon / width) ** 2))
 
@@ -62,10 +61,8 @@ def binomial_deviation(m: ArrayLike, p: ArrayLike, epsilon: ArrayLike) -> Value:
     >>> round(binomial_deviation(m=100, p=0.5, epsilon=0.1), 4)
     0.0352
     """
-    chances = reals(p, "p")
-    distances = reals(epsilon, "epsilon")
-    require((chances >= 0) & (chances <= 1), "0 <= p <= 1", p=chances)
-    require(distances >= 0, "epsilon >= 0", epsilon=distances)
+    reals(p, "p", 0, 1)
+    reals(epsilon, "epsilon", 0)
 
     def one(m: int, p: float, epsilon: float) -> float:
         m = count(m, "m")
@@ -104,8 +101,7 @@ def binomial_tail_inverse(
     if not (type(delta) is float and 0 < delta < 1):  # single numbers skip NumPy, for speed
         delta = confidence(delta)
     if not (type(bits) in (int, float) and 0 <= bits < math.inf):  # type: ignore[operator]
-        bits = reals(bits, "bits")
-        require(bits >= 0, "bits >= 0", bits=bits)
+        bits = reals(bits, "bits", 0)
     return each(_invert_binomial, errors, m, delta, bits)
 
 
@@ -151,10 +147,8 @@ def kl_tail_inverse(
     >>> round(kl_tail_inverse(mean=0.1, m=100, delta=0.05), 4)
     0.1888
     """
-    means = reals(mean, "mean")
-    require((means >= 0) & (means <= 1), "0 <= mean <= 1", mean=means)
-    bits = reals(bits, "bits")
-    require(bits >= 0, "bits >= 0", bits=bits)
+    means = reals(mean, "mean", 0, 1)
+    bits = reals(bits, "bits", 0)
 
     def one(mean: float, m: int, delta: float, bits: float) -> float:
         nats = bits * math.log(2) - math.log(delta)
@@ -279,8 +273,7 @@ def compression_tail_inverse(
         raise ValueError(f"sizes must hold one whole number for each set, not {sizes!r}")
     sets = [count(size, f"sizes[{i}]", 0) for i, size in enumerate(sizes)]
     largest = max(sets, default=0)
-    bits = reals(bits, "bits")
-    require(bits >= 0, "bits >= 0", bits=bits)
+    bits = reals(bits, "bits", 0)
 
     def one(errors: int, m: int, delta: float, kept: int, bits: float) -> float:
         errors = count(errors, "errors", 0)

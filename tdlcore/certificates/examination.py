@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from tdlcore._errors import Option, OptionError
+from tdlcore._errors import Option, OptionError, listed
 from tdlcore.certificates.groups import (
     MOST_ROWS,
     as_groups,
@@ -15,7 +15,6 @@ from tdlcore.certificates.groups import (
     first_rows,
     grouping_columns,
 )
-from tdlcore.tables.cells import listed
 from tdlcore.tables.doubts import names_a_unit
 
 _FEWEST = 10  # rows outside the largest class: with fewer, any column may well fit

@@ -13,7 +13,7 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
 from tdlcore import bounds
-from tdlcore._checks import check_count, check_share
+from tdlcore._checks import check_choice, check_count, check_share
 from tdlcore._errors import ask
 from tdlcore.certificates.evidence import Evidence
 from tdlcore.certificates.examination import examine, undeclared
@@ -143,8 +143,7 @@ def certify_split(
     recall: float | None = None,
 ) -> Certificate:
     """Do what ``certify`` does once a table has been examined and split."""
-    if method not in (*_METHODS, "best"):
-        raise ValueError(f"method must be holdout, occam, vc or best, not {method!r}")
+    check_choice(method, "method", (*_METHODS, "best"))
     check_share(delta, "delta")
     if method != "holdout" and (classes := len(set(y))) > 2:
         raise ValueError(

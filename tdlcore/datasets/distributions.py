@@ -10,7 +10,7 @@ from abc import ABC, abstractmethod
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tdlcore._checks import as_floats, as_labels, as_points, check_count
+from tdlcore._checks import as_labels, as_matrix, as_points, check_count
 from tdlcore.models import DecisionList, MultilevelFunction, ThresholdFunction
 from tdlcore.models.lists import standard_form
 from tdlcore.models.regions import Polygon, area, regions
@@ -72,7 +72,7 @@ class FiniteDistribution(Distribution):
     def __init__(
         self, points: ArrayLike, eta: ArrayLike, probabilities: ArrayLike | None = None
     ) -> None:
-        self.points = as_floats(as_points(points))[0].copy()
+        self.points = as_matrix(points).copy()
         N = len(self.points)
         self._index = {tuple(x): i for i, x in enumerate(self.points.tolist())}
         if not N or len(self._index) < N:
@@ -114,7 +114,7 @@ class PlanarDistribution(Distribution):
     def _positive_area(self, polygon: Polygon) -> float: ...
 
     def eta(self, X: ArrayLike) -> np.ndarray:
-        positive = self._is_positive(as_floats(as_points(X, 2))[0])
+        positive = self._is_positive(as_matrix(X, 2))
         return np.where(positive, 1 - self.noise, self.noise)
 
     def error(self, f: Classifier, precision: float | None = None) -> float:

@@ -12,13 +12,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import linprog
 
-from tdlcore._checks import as_labels, as_points
+from tdlcore._checks import as_labels, as_points, check_no_conflict
 from tdlcore._labels import as_model_labels
 from tdlcore._progress import progress
 from tdlcore.algorithms.chopping import chop
 from tdlcore.boolean import cube
 from tdlcore.exact.clauses import Effort, ListFormula, NetworkFormula, apart
-from tdlcore.exact.points import check_no_conflict
 from tdlcore.models import DecisionList, ThresholdFunction, ThresholdNetwork
 from tdlcore.models.lists import first_fired
 
@@ -53,7 +52,7 @@ class Corners(NamedTuple):
         points = as_points(X)
         rows = (points > 0) @ 2 ** np.arange(points.shape[1])
         labels = as_labels(as_model_labels(y), "y", len(rows))
-        check_no_conflict(np.unique(rows, return_inverse=True)[1], labels)
+        check_no_conflict(points, labels)
         table = np.full(2 ** points.shape[1], -1)
         table[rows] = labels
         return cls(table, bool((points < 0).any()))

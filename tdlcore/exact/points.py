@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tdlcore._checks import as_labels, as_points
+from tdlcore._checks import as_labels, as_points, check_no_conflict
 
 MAX_POINTS = 64  # a subset is the bits of one machine word
 MAX_DIMENSION = 18  # points that span more have over a million threshold dichotomies
@@ -38,17 +38,8 @@ class PointSet:
     def labels(self, y: ArrayLike) -> np.ndarray:
         """Return the label of each distinct point, given that of each row."""
         labels = as_labels(y, "y", len(self.index))
-        return labels[check_no_conflict(self.index, labels)]
-
-
-def check_no_conflict(index: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """Return the first row of each of the points 0, 1, ..., if all its rows have one label."""
-    first = np.unique(index, return_index=True)[1]
-    for row in np.flatnonzero(labels != labels[first][index])[:1]:
-        raise ValueError(
-            f"rows {first[index[row]]} and {row} are the same point but have different labels"
-        )
-    return first
+        check_no_conflict(self.given, labels)
+        return labels[np.unique(self.index, return_index=True)[1]]
 
 
 def point_set(X: ArrayLike) -> PointSet:

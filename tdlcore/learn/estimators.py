@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from tdlcore._checks import check_choice
 from tdlcore.learn.fitting import fit_list
 from tdlcore.learn.fitting.budget import Limits
 from tdlcore.learn.fitting.multilevel import fit_multilevel
@@ -115,8 +116,7 @@ class DecisionListClassifier(RuleClassifier):
         self.min_rows = min_rows
 
     def _fit_rules(self, encoder: Encoder, sample: Sample) -> Encoder:
-        if self.tests not in ("linear", "points"):
-            raise ValueError(f"tests must be 'linear' or 'points', not {self.tests!r}")
+        check_choice(self.tests, "tests", ("linear", "points"))
         for name, limit in ("max_terms", self.max_terms), ("max_weights", self.max_weights):
             if (limit or np.inf) < (classes := len(self.classes_)) - 1:
                 warnings.warn(

@@ -13,7 +13,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import logit
 
-from tdlcore._checks import check_count
+from tdlcore._checks import check_choice, check_count
 from tdlcore.learn import sql, text
 from tdlcore.learn.fitting import risks
 from tdlcore.learn.fitting.tidying import least_rows
@@ -129,8 +129,8 @@ class RiskScoreClassifier(SlabClassifier):
         if not (cutoff is None or is_number and 0 <= cutoff <= 1):
             raise ValueError(f"cutoff must be a risk from 0 to 1, or None, not {cutoff!r}")
         classes = self.classes_.tolist()
-        if positive is not None and plain_value(positive) not in classes:
-            raise ValueError(f"positive must be one of {classes}, not {positive!r}")
+        if positive is not None:
+            check_choice(plain_value(positive), "positive", classes)
         self.positive_ = classes[-1 if positive is None else classes.index(positive)]
         self.cutoff_ = None if cutoff is None else float(cutoff)
 
@@ -258,8 +258,7 @@ class RiskScoreClassifier(SlabClassifier):
 
         It runs where the SQL of :class:`DecisionListClassifier` does.
         """
-        if value not in ("class", "risk", "points"):
-            raise ValueError(f"value must be 'class', 'risk' or 'points', not {value!r}")
+        check_choice(value, "value", ("class", "risk", "points"))
         totals = np.arange(self.function_.weights.sum() + 1)
         bands = (totals[:, None] < self.list_.thresholds).sum(axis=1)
         values = totals if value == "points" else self.export_table()[value][bands]

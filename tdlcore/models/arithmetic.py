@@ -58,10 +58,11 @@ def defined_sums(weights: np.ndarray, X: np.ndarray) -> np.ndarray:
 
 
 def firing_blocks(
-    weights: np.ndarray, thresholds: np.ndarray, X: np.ndarray
-) -> Iterator[tuple[slice, np.ndarray]]:
-    """Yield (rows, fired) for one block after another; ``fired[i]`` belongs to test i."""
+    weights: np.ndarray, thresholds: np.ndarray, X: ArrayLike
+) -> Iterator[np.ndarray]:
+    """Yield which test fires on which row, for one block of rows after another."""
     s, n = weights.shape
+    X = as_points(X, n)
     W = weights.astype(np.float64)
     theta = thresholds.astype(np.float64)[:, None]
     with np.errstate(over="ignore"):
@@ -74,9 +75,8 @@ def firing_blocks(
     floor = 2 * _FLOAT.eps * np.abs(theta) + _FLOAT.tiny
     largest_theta = float(np.abs(theta).max(initial=0))
     step = max(16, _BLOCK_CELLS // max(s, n // 4, 1))
-    for start in range(0, len(X), step):
-        rows = slice(start, start + step)
-        block, largest = as_floats(X[rows], start)
+    for start in range(0, len(X) or 1, step):
+        block, largest = as_floats(X[start : start + step], start)
         if largest * largest_norm + largest_theta < _FLOAT.max / 2:
             tolerance = norms * (largest + _FLOAT.tiny) * slack + floor
             sums = W @ block.T
@@ -86,17 +86,8 @@ def firing_blocks(
             fired, doubtful = np.ones((2, s, len(block)), dtype=bool)
         if doubtful.any():
             near = np.flatnonzero(doubtful.any(axis=0))
-            fired[:, near] = defined_sums(weights, X[rows][near]) >= thresholds[:, None]
-        yield rows, fired
-
-
-def firing_matrix(weights: np.ndarray, thresholds: np.ndarray, X: ArrayLike) -> np.ndarray:
-    """Return the (m, s) Boolean matrix of which test fires on which row."""
-    points = as_points(X, weights.shape[1])
-    matrix = np.empty((len(points), len(weights)), dtype=bool)
-    for rows, fired in firing_blocks(weights, thresholds, points):
-        matrix[rows] = fired.T
-    return matrix
+            fired[:, near] = defined_sums(weights, X[start + near]) >= thresholds[:, None]
+        yield fired
 
 
 def threshold_between(low: float, high: float) -> float:

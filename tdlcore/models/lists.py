@@ -7,7 +7,7 @@ from typing import Any, Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tdlcore._checks import as_floats, as_labels, as_points
+from tdlcore._checks import as_floats, as_labels, as_points, check_choice
 from tdlcore.models.arithmetic import firing_blocks
 from tdlcore.models.network import ThresholdNetwork, power_weights, small_weights
 from tdlcore.models.text import format_rules
@@ -93,25 +93,12 @@ class DecisionList(PlanesModel):
         return type(self)(weights, self.thresholds[terms], self.labels[terms], self.default)
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        if self.outcomes.max() > 1:
-            return self.outcomes[self.apply(X)]
-        points = as_points(X, self.n_features)
-        labels = np.empty(len(points), dtype=np.int64)
-        backwards = self.labels.tolist()[::-1]
-        for rows, fired in firing_blocks(self.weights, self.thresholds, points):
-            value = np.full(fired.shape[1], bool(self.default))
-            for test, label in zip(fired[::-1], backwards):  # earlier terms overrule
-                value = value | test if label else value > test
-            labels[rows] = value
-        return labels
+        return self.outcomes.take(self.apply(X))
 
     def apply(self, X: ArrayLike) -> np.ndarray:
         """Return the index of the term that takes each row, or ``len(self)`` if none does."""
-        points = as_points(X, self.n_features)
-        taken = np.empty(len(points), dtype=np.int64)
-        for rows, fired in firing_blocks(self.weights, self.thresholds, points):
-            taken[rows] = first_fired(fired)
-        return taken
+        blocks = firing_blocks(self.weights, self.thresholds, X)
+        return np.concatenate([*map(first_fired, blocks)], dtype=np.int64)
 
     def to_network(self, weights: Literal["powers", "small"] = "powers") -> ThresholdNetwork:
         """Return an equal network that has one hidden unit for each term.
@@ -121,8 +108,7 @@ class DecisionList(PlanesModel):
         must be 0 and 1, and a default of 1 costs one more unit.
         """
         schemes = {"powers": power_weights, "small": small_weights}
-        if weights not in schemes:
-            raise ValueError(f"weights must be 'powers' or 'small', not {weights!r}")
+        check_choice(weights, "weights", schemes)
         f = standard_form(self)
         return ThresholdNetwork(f.weights, f.thresholds, schemes[weights](f.labels.tolist()), 1)
 
@@ -133,7 +119,9 @@ class DecisionList(PlanesModel):
 
 def first_fired(fired: np.ndarray) -> np.ndarray:
     """Return for each column of (s, m) truth values the first row that is true, or else s."""
-    return np.vstack([fired, np.ones(fired.shape[1], dtype=bool)]).argmax(axis=0)
+    s = len(fired)
+    ranks = np.arange(s, 0, -1, dtype=np.min_scalar_type(s))  # in single bytes this is quick
+    return s - (fired * ranks[:, None]).max(axis=0, initial=0)
 
 
 def standard_form(f: DecisionList) -> DecisionList:

@@ -10,7 +10,6 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tdlcore._checks import as_points
 from tdlcore.models.arithmetic import firing_blocks
 from tdlcore.models.text import format_number, format_sum
 from tdlcore.models.threshold import PlanesModel
@@ -52,11 +51,9 @@ class ThresholdNetwork(PlanesModel):
         output_threshold: float,
     ) -> None:
         self._set_planes(weights, thresholds)
-        if np.ndim(output_weights) != 1:
-            raise ValueError("output_weights must hold one number for each hidden unit")
-        if len(output_weights) != len(self):
+        if np.shape(output_weights) != (len(self),):
             raise ValueError(
-                f"there are {len(self)} hidden units but {len(output_weights)} output weights"
+                f"output_weights must hold one number for each hidden unit, so {len(self)}"
             )
         self._set(
             output_weights=tuple(map(_output_number, output_weights)),
@@ -80,16 +77,15 @@ class ThresholdNetwork(PlanesModel):
         return cls(hidden[:, :n], hidden[:, n], state[k * (n + 1) : -1], state[-1])
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        points = as_points(X, self.n_features)
         exact = [Fraction(value) for value in (*self.output_weights, self.output_threshold)]
         scale = math.lcm(*(value.denominator for value in exact))
         *beta, phi = integers = [int(value * scale) for value in exact]
         dtype = np.int64 if sum(map(abs, integers)) < 2**63 else object
         output_weights = np.array(beta, dtype=dtype)
-        labels = np.empty(len(points), dtype=np.int64)
-        for rows, fired in firing_blocks(self.weights, self.thresholds, points):
-            labels[rows] = output_weights @ fired.astype(dtype) >= phi
-        return labels
+        blocks = firing_blocks(self.weights, self.thresholds, X)
+        return np.concatenate(
+            [output_weights @ fired >= phi for fired in blocks], dtype=np.int64
+        )
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"output_weights": list(self.output_weights)}
@@ -125,12 +121,10 @@ def small_weights(labels: Sequence[int]) -> list[int]:
     >>> small_weights([1, 0, 1, 0, 1, 0, 1])
     [13, -8, 5, -3, 2, -1, 1]
     """
-    weights = []
-    positive = 0
-    negative = 0
-    for label in reversed(labels):
-        weight = 1 + negative if label else -positive
-        positive = positive + max(weight, 0)
-        negative = negative + max(-weight, 0)
-        weights.append(weight)
+    weights: list[int] = []
+    totals = [0, 0]  # the sizes of the later weights, by their label
+    for label in map(int, reversed(labels)):
+        size = totals[1 - label] + label
+        totals[label] += size
+        weights.append(size if label else -size)
     return weights[::-1]

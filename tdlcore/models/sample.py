@@ -8,9 +8,9 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tdlcore._checks import as_floats, as_labels, as_points
+from tdlcore._checks import as_labels, as_matrix
 from tdlcore.models.arithmetic import ordered_sums
-from tdlcore.models.lists import DecisionList
+from tdlcore.models.lists import DecisionList, first_fired
 from tdlcore.models.multilevel import MultilevelFunction
 from tdlcore.models.threshold import ThresholdFunction
 
@@ -75,7 +75,7 @@ def plane_distances(f: MarginModel, X: ArrayLike) -> np.ndarray:
             "margins are defined for threshold functions, threshold decision lists and "
             f"multilevel functions, not for {type(f).__name__}"
         )
-    points = as_floats(as_points(X, f.n_features))[0]
+    points = as_matrix(X, f.n_features)
     weights = np.atleast_2d(f.weights).astype(np.float64)
     thresholds = np.asarray(f.threshold if isinstance(f, ThresholdFunction) else f.thresholds)
     # Scaling by a power of two is exact, and keeps the squares in the norm within range.
@@ -86,15 +86,6 @@ def plane_distances(f: MarginModel, X: ArrayLike) -> np.ndarray:
     with np.errstate(over="ignore"):
         gaps = np.abs(sums - np.ldexp(thresholds.astype(np.float64), shift))
         return np.divide(gaps, norms, out=np.full(gaps.shape, np.inf), where=norms > 0)
-
-
-def _unsafe_rows(f: DecisionList, X: ArrayLike, y: np.ndarray, near: np.ndarray) -> np.ndarray:
-    """Return where f errs once each test that is ``near`` a row answers against that row."""
-    harmful = f.labels != y[:, None]
-    fired = np.where(near, harmful, f.fires(X))
-    default = np.ones(len(y), dtype=bool)
-    first = np.column_stack([fired, default]).argmax(axis=1)
-    return f.outcomes[first] != y
 
 
 def lost_rows(
@@ -115,7 +106,9 @@ def lost_rows(
     labels = as_labels(y, "y", m, several=has_several_labels(f))
     near = distances < margins
     if safe and isinstance(f, DecisionList):
-        return _unsafe_rows(f, X, labels, near)
+        # Each test that is near a row answers against that row.
+        fired = np.where(near, f.labels != labels[:, None], f.fires(X))
+        return f.outcomes[first_fired(fired.T)] != labels
     return (f.predict(X) != labels) | near.any(axis=1)
 
 

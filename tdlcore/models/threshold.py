@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tdlcore._checks import as_coefficients
-from tdlcore.models.arithmetic import firing_matrix
+from tdlcore.models.arithmetic import firing_blocks
 from tdlcore.models.base import Model
 from tdlcore.models.text import format_number, format_sum
 
@@ -48,7 +48,7 @@ class ThresholdFunction(Model):
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         thresholds = as_coefficients([self.threshold], "threshold", ndim=1)
-        return firing_matrix(self.weights[None], thresholds, X)[:, 0].astype(np.int64)
+        return np.hstack([*firing_blocks(self.weights[None], thresholds, X)], dtype=np.int64)[0]
 
     def to_text(self, names: Sequence[str] | None = None, digits: int | None = None) -> str:
         total = format_sum(self.weights, names, digits)
@@ -85,7 +85,7 @@ class PlanesModel(Model):
 
     def fires(self, X: ArrayLike) -> np.ndarray:
         """Return the (m, s) Boolean matrix of which test fires on which row."""
-        return firing_matrix(self.weights, self.thresholds, X)
+        return np.hstack([*firing_blocks(self.weights, self.thresholds, X)]).T
 
     def __len__(self) -> int:
         return len(self.weights)

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tdlcore._checks import as_floats, as_labels, as_points
+from tdlcore._checks import as_labels, as_matrix, as_points
 from tdlcore.models.arithmetic import defined_sums
 from tdlcore.models.lists import DecisionList, GeneralDecisionList
 from tdlcore.models.text import format_number, format_sum
@@ -169,7 +169,7 @@ class DecisionTree(PlanesModel):
     def paths(self, X: ArrayLike) -> Iterator[tuple[int, np.ndarray]]:
         """Yield each node that some rows of X reach, with the indices of those rows."""
         points = as_points(X, self.n_features)
-        floats = as_floats(points)[0]
+        floats = as_matrix(points)
         waiting = [(0, np.arange(len(points)))] if len(points) else []
         while waiting:
             node, rows = waiting.pop()

@@ -18,7 +18,7 @@ from matplotlib.patches import Patch
 from numpy.typing import ArrayLike
 
 from tdlcore import boolean
-from tdlcore._checks import as_floats, as_points
+from tdlcore._checks import as_matrix, as_points
 from tdlcore._labels import as_model_labels
 from tdlcore.algorithms.chopping import chop_trace
 from tdlcore.models import DecisionList, DecisionTree, MultilevelFunction, ThresholdNetwork
@@ -102,7 +102,7 @@ def chops(X: ArrayLike, y: ArrayLike) -> Figure:
     """
     from matplotlib import pyplot
 
-    points, labels = as_floats(as_points(X))[0], as_model_labels(y)
+    points, labels = as_matrix(X), as_model_labels(y)
     if points.shape != (len(labels), 2):
         raise ValueError(f"X must have the shape ({len(labels)}, 2), not {points.shape}")
     box = _checked_box(points)

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tdlcore._checks import as_floats, as_points, is_frame
+from tdlcore._checks import as_matrix, is_frame
 from tdlcore._labels import encode_labels
 from tdlcore.models.base import Model
 from tdlcore.plot.style import PALETTE, literal
@@ -101,7 +101,7 @@ class Subject:
 
     def sample(self, X: ArrayLike, y: ArrayLike | None) -> tuple[np.ndarray, np.ndarray]:
         """Return finite points and their labels, which without y are those that f gives."""
-        points = as_floats(as_points(X, self.n_features))[0]
+        points = as_matrix(X, self.n_features)
         if not len(points):
             raise ValueError("X has no rows")
         return points, self.predict(points) if y is None else self.labels(y, len(points))

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from tdlcore._checks import check_share
-from tdlcore._errors import Option, ask
+from tdlcore._errors import Option, ask, listed
 from tdlcore.certificates import Certificate, audit
 from tdlcore.certificates.evidence import Evidence
 from tdlcore.certificates.result import at_least, at_most, confidence
@@ -18,7 +18,7 @@ from tdlcore.report.predicting import Outcome, on_reading, open_rows
 from tdlcore.report.stored import Promise
 from tdlcore.report.words import quoted
 from tdlcore.tables import Layout
-from tdlcore.tables.cells import NO_VALUE, TYPED, fold, listed, tidy, where
+from tdlcore.tables.cells import NO_VALUE, TYPED, fold, tidy, where
 from tdlcore.tables.layout import Grid
 from tdlcore.tables.reading import as_trained
 from tdlcore.tables.words import as_known

@@ -7,15 +7,15 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from tdlcore._errors import Option, OptionError, ask
+from tdlcore._errors import Option, OptionError, ask, joined, listed
 from tdlcore._publishing import check_place, publish
 from tdlcore.learn.risk_score import rarest
 from tdlcore.models.text import counted
 from tdlcore.report import stored
 from tdlcore.report.source import text_in
-from tdlcore.report.words import joined, quoted
+from tdlcore.report.words import quoted
 from tdlcore.tables import Layout, doubts
-from tdlcore.tables.cells import fold, listed
+from tdlcore.tables.cells import fold
 from tdlcore.tables.layout import Grid
 from tdlcore.tables.reading import as_trained, open_grid, telling_columns
 from tdlcore.tables.writing import as_csv

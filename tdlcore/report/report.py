@@ -18,7 +18,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from tdlcore._checks import check_count, check_share
-from tdlcore._errors import Option, OptionError
+from tdlcore._errors import Option, OptionError, joined, listed
 from tdlcore._publishing import check_place, publish
 from tdlcore._resources import VERSION
 from tdlcore.certificates import Certificate
@@ -33,8 +33,8 @@ from tdlcore.report import Request, seen, source, stored
 from tdlcore.report.comparison import Comparison, Drift, clearest_drift, compare
 from tdlcore.report.predicting import predictions
 from tdlcore.report.source import Source
-from tdlcore.report.words import amount, joined, quoted
-from tdlcore.tables.cells import fold, listed
+from tdlcore.report.words import amount, quoted
+from tdlcore.tables.cells import fold
 from tdlcore.tables.encoding import Encoder
 from tdlcore.tables.reading import as_trained
 from tdlcore.tables.writing import as_csv

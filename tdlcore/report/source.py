@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from tdlcore import datasets
-from tdlcore._errors import Option, OptionError, ask
+from tdlcore._errors import Option, OptionError, ask, listed
 from tdlcore.certificates.examination import Examination, examine, leaks
 from tdlcore.datasets import path_of
 from tdlcore.report import Request
-from tdlcore.tables.cells import is_gap, listed
+from tdlcore.tables.cells import is_gap
 from tdlcore.tables.doubts import Repeated
 from tdlcore.tables.layout import Grid
 from tdlcore.tables.reading import as_labelled, open_grid

@@ -1,6 +1,5 @@
 """Values for someone who knows the file: in words, and in its own units."""
 
-from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -12,15 +11,6 @@ _MOST_ZEROS = 15  # a number that needs more is written with an exponent
 def quoted(value: Any) -> str:
     """Return a class or a category."""
     return f"“{value}”"
-
-
-def joined(parts: Sequence[str], last: str = "and") -> str:
-    """Return a list in words.
-
-    >>> joined(["a", "b", "c"], "or")
-    'a, b or c'
-    """
-    return f"{', '.join(parts[:-1])} {last} {parts[-1]}" if parts[1:] else parts[0]
 
 
 def amount(column: Column, value: float) -> str:

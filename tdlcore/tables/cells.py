@@ -16,6 +16,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pandas as pd
 
+from tdlcore._errors import listed
+
 #: A row is one text with this between its cells. No file's own text has it, or the next two.
 END = "\1"
 #: What follows a workbook's number or date, before its unit.
@@ -171,13 +173,6 @@ def fold(text: object) -> str:
 def is_gap(cell: object) -> bool:
     """Say whether a cell among numbers or dates stands for no value."""
     return isinstance(cell, str) and cell.lower() in NO_VALUE
-
-
-def listed(values: Iterable[object], most: int = 5) -> str:
-    """Return the first few values, for a message."""
-    shown = [repr(str(v)[:60] if isinstance(v, str) else v) for v in values]
-    first = ", ".join(shown[:most])
-    return f"{first} and {len(shown) - most:,} more" if len(shown) > most else first
 
 
 def where(cells: pd.Series, cell: object) -> str:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from tdlcore._errors import Option, OptionError
-from tdlcore.tables.cells import Reading, listed, where
+from tdlcore._errors import Option, OptionError, listed
+from tdlcore.tables.cells import Reading, where
 from tdlcore.tables.columns import Column, date_of
 from tdlcore.tables.dates import DATED
 from tdlcore.tables.numbers import is_word

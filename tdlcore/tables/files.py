@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 from bs4 import UnicodeDammit
 
-from tdlcore._errors import Option, OptionError
+from tdlcore._errors import Option, OptionError, listed
 from tdlcore.tables import Layout
-from tdlcore.tables.cells import BREAK, END, Sheet, fold, listed, own_text
+from tdlcore.tables.cells import BREAK, END, Sheet, fold, own_text
 
 #: The largest file that is read, in bytes. A workbook counts as what it unpacks to.
 MAX_BYTES = 100_000_000
@@ -94,16 +94,24 @@ def _delimited(text: str, encoding: str, wanted: Sequence[str], layout: Layout) 
 
 
 def _split(text: str, separator: str) -> list[str]:
-    """Return the rows. Quotes that do not enclose a whole cell are text."""
+    """Return the rows. Quotes that do not enclose a whole cell are text.
+
+    Within a cell a quote is doubled. R, which also quotes the header, puts a backslash before
+    it instead. Such a file is read in that way if fewer quotes are then left outside the cells.
+    """
     end = re.escape(separator) + r"\n"
     opening = rf'[ "](?<![^{end}].)(?:(?<=")|(?<![{end}]) *+")'
-    parts = (
-        re.split(rf'{opening}((?:[^"]++|"")*+)" *?(?![^{end}])', text)
-        if '"' in text
-        else [text]
-    )
+
+    def around(inner: str) -> list[str]:
+        return re.split(rf'{opening}([^"]*+(?:{inner})*+)" *?(?![^{end}])', text)
+
+    parts, quote = around('""[^"]*+') if '"' in text else [text], '""'
+    if text.startswith('"') and '\\"' in text:
+        as_r = around(r'(?<=\\)"[^"\n]*+')  # not past the line's end, so that no row is lost
+        if "".join(as_r[::2]).count('"') < "".join(parts[::2]).count('"'):
+            parts, quote = as_r, '\\"'
     parts[::2] = [between.replace(separator, END) for between in parts[::2]]
-    parts[1::2] = [cell.replace('""', '"').replace("\n", BREAK) or " " for cell in parts[1::2]]
+    parts[1::2] = [cell.replace(quote, '"').replace("\n", BREAK) or " " for cell in parts[1::2]]
     return "".join(parts).split("\n")
 
 

@@ -13,7 +13,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from tdlcore._errors import Option, OptionError
+from tdlcore._errors import Option, OptionError, listed
 from tdlcore.tables import Layout
 from tdlcore.tables.cells import (
     BREAK,
@@ -23,7 +23,6 @@ from tdlcore.tables.cells import (
     Sheet,
     fold,
     is_gap,
-    listed,
     tidy,
     untyped,
 )

@@ -12,9 +12,10 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_list_like
 
-from tdlcore._errors import Option, OptionError, ask
+from tdlcore._checks import check_choice
+from tdlcore._errors import Option, OptionError, ask, listed
 from tdlcore.tables import Layout, dates, doubts, words
-from tdlcore.tables.cells import Reading, StrayCell, listed
+from tdlcore.tables.cells import Reading, StrayCell
 from tdlcore.tables.encoding import SPELLINGS
 from tdlcore.tables.files import read_sheet
 from tdlcore.tables.layout import Grid, lay_out
@@ -164,12 +165,8 @@ def as_names(names: Any) -> list[str]:
 
 def open_grid(path: str | PathLike[str], wanted: Sequence[str], layout: Layout) -> Grid:
     """Return the table in a file. The ``wanted`` columns show where it is."""
-    if layout.decimal not in ("", ".", ","):
-        raise OptionError(Option("decimal"), f" must be '.' or ',', not {layout.decimal!r}")
-    if layout.date_order not in ("", *dates.DATE_ORDERS):
-        raise OptionError(
-            Option("date_order"), f" must be dmy, mdy or ymd, not {layout.date_order!r}"
-        )
+    check_choice(layout.decimal or ".", "decimal", ".,")
+    check_choice(layout.date_order or "ymd", "date_order", dates.DATE_ORDERS)
     if CODE.sub("", layout.missing):
         raise OptionError(
             Option("missing"),

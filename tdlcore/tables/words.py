@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from tdlcore._checks import MAX_CLASSES
-from tdlcore._errors import Option, OptionError
+from tdlcore._errors import Option, OptionError, listed
 from tdlcore.tables.cells import (
     MISSING,
     NO_VALUE,
@@ -17,7 +17,6 @@ from tdlcore.tables.cells import (
     Spelling,
     emptied,
     fold,
-    listed,
     where,
 )
 from tdlcore.tables.columns import Category

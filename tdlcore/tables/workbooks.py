@@ -15,9 +15,9 @@ import pandas as pd
 from openpyxl.utils import range_boundaries
 from openpyxl.utils.escape import unescape
 
-from tdlcore._errors import Option, OptionError
+from tdlcore._errors import Option, OptionError, listed
 from tdlcore._progress import progress
-from tdlcore.tables.cells import BREAK, END, TYPED, Sheet, fold, listed, own_text
+from tdlcore.tables.cells import BREAK, END, TYPED, Sheet, fold, own_text
 from tdlcore.tables.layout import HEADER_WITHIN, NOT_COMPUTED, Rows, has_columns
 from tdlcore.tables.numbers import CURRENCY, unit_named
 

@@ -167,7 +167,7 @@ def test_no_useful_split(model):
 
 
 def test_chop_names_the_conflicting_rows():
-    with pytest.raises(ValueError, match="rows (0, 1|2, 3)"):
+    with pytest.raises(ValueError, match="rows (0 and 1|2 and 3)"):
         chop([[0], [0], [1], [1]], [0, 1, 0, 1])
 
 

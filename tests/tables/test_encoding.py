@@ -93,7 +93,7 @@ def test_new_tables_must_match():
         (["a", None], "no label in row 1"),
         (["a", np.nan], "no label in row 1"),
         (["a", 1], "mixes"),
-        (range(101), r"101 classes: 0, .*9, \.\.\."),
+        (range(101), r"101 classes: 0, .*9 and 91 more"),
     ],
 )
 def test_bad_labels(y, cause):

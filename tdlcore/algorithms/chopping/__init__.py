@@ -13,7 +13,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tdlcore._checks import as_floats, as_labels, as_points, is_frame
+from tdlcore._checks import (
+    as_floats,
+    as_labels,
+    as_matrix,
+    as_points,
+    check_no_conflict,
+    is_frame,
+)
 from tdlcore._labels import as_model_labels
 from tdlcore._progress import progress
 from tdlcore.algorithms.chopping.planes import promising_planes
@@ -94,9 +101,9 @@ def chop_trace(
     -x1 >= -3.5 1 [3]
     """
     points, labels = as_sample(X, y)
-    _refuse_conflicts(points, labels)
+    check_no_conflict(points, labels)
     rng = np.random.default_rng(random_state)
-    return _cuts(as_floats(points)[0], labels, positive_only, rng)
+    return _cuts(as_matrix(points), labels, positive_only, rng)
 
 
 def as_sample(X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
@@ -227,15 +234,6 @@ class _Rest(NamedTuple):
             "that parts them from their neighbours: they are too close to separate in float64. "
             "Subtracting a typical value from each feature may help"
         )
-
-
-def _refuse_conflicts(X: np.ndarray, y: np.ndarray) -> None:
-    """Name two equal rows with different labels, if there are any: no list fits both."""
-    seen: dict[tuple[float, ...], int] = {}
-    for i, row in enumerate(X.tolist()):
-        first = seen.setdefault(tuple(row), i)
-        if y[first] != y[i]:
-            raise ValueError(f"{_name([first, i])} have equal features but conflicting labels")
 
 
 def _name(rows: Iterable[int]) -> str:

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import Bounds, LinearConstraint, milp
 
+from tdlcore._checks import check_choice
 from tdlcore._progress import progress
 from tdlcore.algorithms.chopping import Cut, as_sample
 from tdlcore.algorithms.chopping.separation import (
@@ -28,8 +29,7 @@ def largest_chop(X: ArrayLike, y: ArrayLike, label: int) -> Cut:
     array([2, 3, 4])
     """
     points, labels = as_sample(X, y)
-    if label not in (0, 1):
-        raise ValueError(f"label must be 0 or 1, not {label!r}")
+    check_choice(label, "label", (0, 1))
     if len(points) > MAX_ROWS:
         raise ValueError(f"the largest chop is limited to {MAX_ROWS} rows, not {len(points)}")
     points = points.astype(np.float64)

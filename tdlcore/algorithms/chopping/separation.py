@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import linprog, nnls
 
-from tdlcore._checks import as_floats, as_labels, as_points
+from tdlcore._checks import as_labels, as_matrix
 from tdlcore.algorithms.scaling import Scaling, standardise, summable, whitening
 from tdlcore.models.arithmetic import ordered_sums, threshold_between
 from tdlcore.models.threshold import ThresholdFunction
@@ -161,7 +161,7 @@ def separate(X: ArrayLike, y: ArrayLike) -> ThresholdFunction | None:
     >>> separate(square, [0, 1, 1, 0]) is None
     True
     """
-    points = as_floats(as_points(X))[0]
+    points = as_matrix(X)
     inside = as_labels(y, "y", len(points)) == 1
     n = points.shape[1]
     reach = np.abs(points).max(axis=0, initial=0)

@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tdlcore._checks import as_floats, as_labels, as_points, check_count, row_weights
+from tdlcore._checks import as_labels, as_matrix, check_choice, check_count, row_weights
 from tdlcore._progress import progress
 from tdlcore.algorithms.trees.oblique import best_plane
 from tdlcore.algorithms.trees.questions import (
+    CRITERIA,
     Question,
     best_cut,
-    check_criterion,
     total_impurity,
 )
 from tdlcore.models.arithmetic import ordered_sums
@@ -96,12 +96,11 @@ def grow_tree(
     else if x1 >= 4.5 then 0
     else 1
     """
-    check_criterion(criterion)
-    if splits not in ("axis", "oblique"):
-        raise ValueError(f"splits must be 'axis' or 'oblique', not {splits!r}")
+    check_choice(criterion, "criterion", CRITERIA)
+    check_choice(splits, "splits", ("axis", "oblique"))
     check_count(max_depth, "max_depth", 0, optional=True)
     check_count(max_leaves, "max_leaves", optional=True)
-    points = as_floats(as_points(X))[0]
+    points = as_matrix(X)
     labels = as_labels(y, "y", len(points), several=True)
     classes = np.arange(labels.max(initial=1) + 1)
     mass = (labels == classes[:, None]) * row_weights(sample_weight, len(labels))

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tdlcore._checks import as_floats, as_labels, as_points, check_count
+from tdlcore._checks import as_labels, as_matrix, check_count
 from tdlcore._progress import progress
 from tdlcore.algorithms.trees import Split, assemble
 from tdlcore.algorithms.trees.questions import midpoint
@@ -34,7 +34,7 @@ def best_tree(X: ArrayLike, y: ArrayLike, max_depth: int) -> DecisionTree:
     >>> best_tree(X, y, max_depth=2).predict(X)
     array([0, 1, 1, 0])
     """
-    points = as_floats(as_points(X))[0]
+    points = as_matrix(X)
     (m, n) = points.shape
     ones = _as_bits(as_labels(y, "y", len(points)))
     check_count(max_depth, "max_depth", 0, optional=True)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tdlcore._checks import as_labels
+from tdlcore._checks import as_labels, check_choice
 from tdlcore.models.arithmetic import threshold_between
 
 _BLOCK_CELLS = 1 << 14  # cuts that are weighed together: few enough to stay in the cache
@@ -39,12 +39,6 @@ class Question(NamedTuple):
     impurity: float
 
 
-def check_criterion(criterion: str) -> None:
-    """Raise a ValueError unless ``criterion`` names an impurity."""
-    if not isinstance(criterion, str) or criterion not in CRITERIA:
-        raise ValueError(f"criterion must be 'entropy', 'gini' or 'error', not {criterion!r}")
-
-
 def impurity(p: ArrayLike, criterion: str = "entropy") -> np.ndarray:
     """Return the impurity I(p) of a set of two classes, of which a share p has the label 1.
 
@@ -54,7 +48,7 @@ def impurity(p: ArrayLike, criterion: str = "entropy") -> np.ndarray:
     >>> impurity([0, 0.5, 1]), impurity([0, 0.5, 1], "gini")
     (array([0., 1., 0.]), array([0.  , 0.25, 0.  ]))
     """
-    check_criterion(criterion)
+    check_choice(criterion, "criterion", CRITERIA)
     shares = np.asarray(p, dtype=np.float64)
     if not ((shares >= 0) & (shares <= 1)).all():
         raise ValueError("p must lie between 0 and 1")
@@ -70,7 +64,7 @@ def question_impurity(answers: ArrayLike, y: ArrayLike, criterion: str = "entrop
     >>> question_impurity([0, 0, 1, 1], [0, 0, 0, 1])
     0.5
     """
-    check_criterion(criterion)
+    check_choice(criterion, "criterion", CRITERIA)
     labels = as_labels(y, "y", np.size(y))
     if not len(labels):
         raise ValueError("the sample has no rows")
