@@ -271,3 +271,23 @@ def test_a_code_in_the_target_is_no_class(file):
     with pytest.raises(ValueError, match="code for no label"):
         read_table(path, "y")
     assert read_table(path, "y", missing={-999})[1].tolist() == [0, 1] * 3
+
+
+@pytest.mark.parametrize("between", ", \t;")
+@pytest.mark.parametrize("quote", ['""', '\\"'], ids=["doubled", "as R writes it"])
+@pytest.mark.parametrize("seed", range(5))
+def test_quotes_within_cells(file, between, quote, seed):
+    rng = np.random.default_rng(seed)
+    signs = ["a", '"', between + "b", *["\\"] * (quote == '""')]
+    cells = ['5" disk', *("".join(rng.choice(signs, 4)) for _ in range(30))]
+    rows = [f'"{c.replace(chr(34), quote)}"{between}{i % 2}' for i, c in enumerate(cells)]
+    X, _ = read_table(file("\n".join([f'"x"{between}"y"', *rows])), "y", categories="x")
+    assert X["x"].tolist() == [" ".join(cell.split()) for cell in cells]
+
+
+@pytest.mark.parametrize("header", ["item,y", '"item","y"'])
+def test_a_path_and_a_later_inch_mark_swallow_no_rows(file, header):
+    rows = [f"{'ab'[i % 2]},{i // 20}" for i in range(40)]
+    rows[5], rows[30] = '"C:\\data\\",0', 'disk 5",1'
+    X, _ = read_table(file("\n".join([header, *rows])), "y")
+    assert (len(X), X["item"][5], X["item"][30]) == (40, "C:\\data\\", 'disk 5"')
