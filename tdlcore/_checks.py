@@ -122,7 +122,7 @@ def check_no_conflict(X: np.ndarray, y: np.ndarray) -> None:
     for i, row in enumerate(X.tolist()):
         if y[first := seen.setdefault(tuple(row), i)] != y[i]:
             raise ValueError(
-                f"rows {first} and {i} conflict: the same point has different labels"
+                f"rows {first} and {i} are the same point but have conflicting labels"
             )
 
 

@@ -15,6 +15,7 @@ from tdlcore.models import (
     is_extension,
     sample_error,
 )
+from tdlcore.models.network import small_weights
 
 GRID = np.array(list(product(range(-4, 5), repeat=2)))  # many of its points lie on the planes
 
@@ -136,6 +137,11 @@ def test_list_to_network_for_all_labels_and_firing_patterns(weights):
 def test_power_weights_are_the_talks():
     network = list_on_free_tests([1, 0, 0, 1, 0]).to_network()
     assert network.state[-6:] == (16, -8, -4, 2, -1, 1)
+
+
+def test_small_weights_do_not_overflow_on_an_array_of_labels():
+    labels = [1, 0] * 60
+    assert small_weights(np.array(labels)) == small_weights(labels)
 
 
 def test_small_weights_are_the_least_integers_that_work():

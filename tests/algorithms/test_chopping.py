@@ -135,7 +135,7 @@ def test_positive_only_at_the_edge_of_the_hull():
 
 @pytest.mark.parametrize("positive_only", [False, True])
 def test_conflicting_rows_are_named(positive_only):
-    with pytest.raises(ValueError, match="rows 1 and 3 conflict"):
+    with pytest.raises(ValueError, match="rows 1 and 3 are the same point"):
         chop([[5], [0.0], [5], [-0.0]], [0, 0, 0, 1], positive_only)
 
 
@@ -176,5 +176,5 @@ def test_bad_input_is_refused(X, y, message):
 
 
 def test_the_trace_refuses_bad_input_before_a_cut_is_asked_for():
-    with pytest.raises(ValueError, match="different labels"):
+    with pytest.raises(ValueError, match="conflicting labels"):
         chop_trace([[0], [0]], [0, 1])

@@ -104,7 +104,7 @@ def test_false_formulas_cannot_pass_for_bounds():
         (lambda: list_growth(5, 2, 0), "s >= 1"),
         (lambda: list_growth([5, 5.5], 2, 1), "whole number m"),
         (lambda: multilevel_growth(1, 2, 1, method="orderings"), "m >= 2"),
-        (lambda: multilevel_growth(5, 2, 1, method="ngom"), "method must be one of"),
+        (lambda: multilevel_growth(5, 2, 1, method="ngom"), "method must be .* or .swaps."),
         (lambda: binomial_sum(5, -1), "d >= 0"),
     ],
 )
