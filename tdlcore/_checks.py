@@ -28,8 +28,9 @@ def check_count(
 
 
 def check_choice(value: object, name: str, choices: Iterable[object]) -> None:
-    """Refuse all but one of the choices."""
-    if value not in (allowed := list(choices)):
+    """Refuse all but one of the choices, and so an array that holds one too."""
+    allowed = list(choices)
+    if not isinstance(value, str | int | float | np.generic) or value not in allowed:
         words = joined(list(map(repr, allowed)), "or")
         raise OptionError(Option(name), f" must be {words}, not {value!r}")
 

@@ -67,6 +67,11 @@ def test_a_lone_class_keeps_its_meaning(lone, label):
         (lambda: ThresholdFunction([1], 0).predict(np.ma.masked_equal(LINE, 2)), "masked"),
         (lambda: ThresholdNetwork([[1]], [1], 3, 1), "one number for each hidden unit"),
         (lambda: DecisionList.from_terms([(ThresholdFunction([1], 0), 1)], 2), "agree"),
+        (lambda: TreeClassifier(np.array(["gini"])).fit(LINE, [0, 0, 1, 1]), "criterion must"),
+        (
+            lambda: tdlcore.RiskScoreClassifier(positive=["n"]).fit(LINE, list("nnyy")),
+            r"positive must be 'n' or 'y', not \['n'\]",
+        ),
         (lambda: exact.count_dichotomies(LINE, True), "s must be an integer"),
         (
             lambda: sample_error(TreeClassifier().fit(LINE, list("nnyy")), LINE, [0, 0, 1, 1]),

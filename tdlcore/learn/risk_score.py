@@ -17,7 +17,7 @@ from tdlcore._checks import check_choice, check_count
 from tdlcore.learn import sql, text
 from tdlcore.learn.fitting import risks
 from tdlcore.learn.fitting.tidying import least_rows
-from tdlcore.learn.inputs import Sample, Table, check_directions, plain_value
+from tdlcore.learn.inputs import Sample, Table, check_directions
 from tdlcore.learn.rule_classifier import SlabClassifier, numbered
 from tdlcore.models import DecisionList
 from tdlcore.models.text import aligned, counted
@@ -130,7 +130,7 @@ class RiskScoreClassifier(SlabClassifier):
             raise ValueError(f"cutoff must be a risk from 0 to 1, or None, not {cutoff!r}")
         classes = self.classes_.tolist()
         if positive is not None:
-            check_choice(plain_value(positive), "positive", classes)
+            check_choice(positive, "positive", classes)
         self.positive_ = classes[-1 if positive is None else classes.index(positive)]
         self.cutoff_ = None if cutoff is None else float(cutoff)
 
